@@ -1,0 +1,128 @@
+// The only file that knows libllama's memory layouts. They follow include/llama.h of the release below.
+import koffi, { type TypeObject } from "koffi";
+
+const EXPECTED_VERSION = "0.4.0-dev";
+
+type Pointer = bigint;
+type Params = Record<string, unknown>;
+
+export interface Batch {
+  n_tokens: number;
+  token: Pointer;
+  pos: Pointer;
+  n_seq_id: Pointer;
+  seq_id: Pointer;
+  logits: Pointer;
+}
+
+export interface LibLlama {
+  modelDefaults(): Params;
+  contextDefaults(): Params;
+  quantizeDefaults(): Params;
+  loadModel(path: string, params: Params): Pointer | null;
+  freeModel(model: Pointer): void;
+  createContext(model: Pointer, params: Params): Pointer | null;
+  freeContext(context: Pointer): void;
+  vocabulary(model: Pointer): Pointer;
+  vocabularySize(vocabulary: Pointer): number;
+  isEndOfGeneration(vocabulary: Pointer, token: number): boolean;
+  piece(vocabulary: Pointer, token: number, into: Uint8Array, size: number, strip: number, special: boolean): number;
+  createBatch(tokens: number, embeddingSize: number, sequences: number): Batch;
+  freeBatch(batch: Batch): void;
+  decode(context: Pointer, batch: Batch): number;
+  logits(context: Pointer, row: number): Pointer | null;
+  memory(context: Pointer): Pointer;
+  copySequence(memory: Pointer, from: number, to: number, start: number, end: number): void;
+  removeSequence(memory: Pointer, sequence: number, start: number, end: number): boolean;
+  quantize(input: string, output: string, params: Params): number;
+}
+
+function struct(...groups: [type: string, names: string][]): TypeObject {
+  return koffi.struct(
+    Object.fromEntries(groups.flatMap(([type, names]) => names.split(" ").map((name) => [name, type]))),
+  );
+}
+
+const P = "void *";
+const I = "int32_t";
+
+const modelParams = struct(
+  [P, "devices tensor_buft_overrides"],
+  [I, "n_gpu_layers split_mode load_mode lazy_mode main_gpu"],
+  [P, "tensor_split progress_callback progress_callback_user_data kv_overrides"],
+  ["bool", "vocab_only check_tensors use_extra_bufts no_host no_alloc load_mtp"],
+);
+const contextParams = struct(
+  ["uint32_t", "n_ctx n_batch n_ubatch n_seq_max n_rs_seq n_outputs_max n_outputs_max_per_seq"],
+  [I, "n_threads n_threads_batch ctx_type rope_scaling_type pooling_type attention_type flash_attn_type"],
+  ["float", "rope_freq_base rope_freq_scale yarn_ext_factor yarn_attn_factor yarn_beta_fast yarn_beta_slow"],
+  ["uint32_t", "yarn_orig_ctx"],
+  ["float", "defrag_thold"],
+  [P, "cb_eval cb_eval_user_data"],
+  [I, "type_k type_v"],
+  [P, "abort_callback abort_callback_data"],
+  ["bool", "embeddings offload_kqv no_perf op_offload swa_full kv_unified"],
+  [P, "samplers"],
+  ["size_t", "n_samplers"],
+  [P, "ctx_other"],
+);
+const quantizeParams = struct(
+  [I, "nthread ftype output_tensor_type token_embedding_type"],
+  ["bool", "allow_requantize quantize_output_tensor only_copy pure keep_split dry_run"],
+  [P, "imatrix kv_overrides tt_overrides prune_layers"],
+  ["size_t", "max_buf_size"],
+);
+const batch = struct([I, "n_tokens"], [P, "token embd pos n_seq_id seq_id logits"]);
+
+/** Binds the libllama that node-llama-cpp has already loaded and initialised in this process. */
+export function bindLibLlama(path: string): LibLlama {
+  const library = koffi.load(path);
+  const version: string = library.func("llama_version", "str", [])();
+  if (version !== EXPECTED_VERSION) throw new Error(`libllama is version ${version}, not ${EXPECTED_VERSION}`);
+  return {
+    modelDefaults: library.func("llama_model_default_params", modelParams, []),
+    contextDefaults: library.func("llama_context_default_params", contextParams, []),
+    quantizeDefaults: library.func("llama_model_quantize_default_params", quantizeParams, []),
+    loadModel: library.func("llama_model_load_from_file", P, ["str", modelParams]),
+    freeModel: library.func("llama_model_free", "void", [P]),
+    createContext: library.func("llama_init_from_model", P, [P, contextParams]),
+    freeContext: library.func("llama_free", "void", [P]),
+    vocabulary: library.func("llama_model_get_vocab", P, [P]),
+    vocabularySize: library.func("llama_vocab_n_tokens", I, [P]),
+    isEndOfGeneration: library.func("llama_vocab_is_eog", "bool", [P, I]),
+    piece: library.func("llama_token_to_piece", I, [P, I, koffi.out(koffi.pointer("uint8_t")), I, I, "bool"]),
+    createBatch: library.func("llama_batch_init", batch, [I, I, I]),
+    freeBatch: library.func("llama_batch_free", "void", [batch]),
+    decode: library.func("llama_decode", I, [P, batch]),
+    logits: library.func("llama_get_logits_ith", P, [P, I]),
+    memory: library.func("llama_get_memory", P, [P]),
+    copySequence: library.func("llama_memory_seq_cp", "void", [P, I, I, I, I]),
+    removeSequence: library.func("llama_memory_seq_rm", "bool", [P, I, I, I]),
+    quantize: library.func("llama_model_quantize", "uint32_t", ["str", "str", koffi.pointer(quantizeParams)]),
+  };
+}
+
+/** Native memory, in place. */
+export function viewFloats(pointer: Pointer, length: number): Float32Array {
+  return new Float32Array(koffi.view(pointer, 4 * length));
+}
+
+export interface BatchArrays {
+  tokens: Int32Array;
+  positions: Int32Array;
+  sequenceCounts: Int32Array;
+  sequences: Int32Array[];
+  wantsLogits: Int8Array;
+}
+
+export function viewBatch(native: Batch, rows: number, sequencesPerRow: number): BatchArrays {
+  const integers = (pointer: Pointer, length: number): Int32Array => new Int32Array(koffi.view(pointer, 4 * length));
+  const rowPointers: Pointer[] = koffi.decode(native.seq_id, P, rows);
+  return {
+    tokens: integers(native.token, rows),
+    positions: integers(native.pos, rows),
+    sequenceCounts: integers(native.n_seq_id, rows),
+    sequences: Array.from(rowPointers, (pointer) => integers(pointer, sequencesPerRow)),
+    wantsLogits: new Int8Array(koffi.view(native.logits, rows)),
+  };
+}

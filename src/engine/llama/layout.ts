@@ -1,0 +1,36 @@
+import { commonPrefixLength } from "../../base/collections.js";
+import type { Workload } from "../engine.js";
+
+/** Room for an ordinary wave. The worst case of a whole wave would cost gigabytes, so an overflowing wave is split. */
+const WAVE_CELLS = 4096;
+
+/** How a workload sits in llama.cpp's cache. */
+export interface Layout {
+  /** The tokens that every prompt starts with, evaluated once. */
+  prefix: readonly number[];
+  lanes: number;
+  /** Cache cells for the direct way: always enough for one question whose draws all differ and run to the limit. */
+  cells: number;
+  /** The longest prompt with the longest answer. */
+  sequenceLength: number;
+}
+
+export function planLayout(prompts: readonly (readonly number[])[], workload: Omit<Workload, "prompts">): Layout {
+  const first = prompts[0]!;
+  let shared = first.length;
+  let longest = 0;
+  for (const prompt of prompts) {
+    // A prompt's last token is never shared, since its logits are needed.
+    shared = Math.min(shared, commonPrefixLength(first, prompt), prompt.length - 1);
+    longest = Math.max(longest, prompt.length);
+  }
+  const { drawsPerRequest, requestsPerWave, sampler } = workload;
+  // Each step may add one filler token (see direct.ts), which is as much as one more draw.
+  const worstRequest = longest + (drawsPerRequest + 1) * sampler.maxTokens + 1;
+  return {
+    prefix: first.slice(0, shared),
+    lanes: requestsPerWave * drawsPerRequest,
+    cells: Math.max(worstRequest, Math.min(WAVE_CELLS, requestsPerWave * worstRequest)),
+    sequenceLength: longest + sampler.maxTokens,
+  };
+}
