@@ -1,0 +1,26 @@
+/** Every caution that a result can carry, and every reason for a null. */
+export const FLAG_REASONS = {
+  "one-class": "One row of the table is empty (no right trials, or no wrong ones), so there is nothing to tell apart.",
+  "one-response": "One response was never given, so d′ is 0 and there is no criterion, meta-d′ or M.",
+  "one-rating": "Confidence takes too few distinct levels to fit meta-d′ or M.",
+  "perfect-rate": "A hit or false-alarm rate is 0 or 1, so d′ rests on the padding, and without padding it is null.",
+  "d-prime-near-zero": "d′ is negative or below 0.1, so meta-d′ and M have no meaning.",
+  "low-d-prime": "d′ is below the minimum (0.5 unless the study sets another), so M is unstable.",
+  "few-trials": "A row of the table has fewer trials than the minimum (50 unless the study sets another).",
+  "on-bound": "The likelihood still rises at the bound |meta-d′| = 10, so there is no estimate of meta-d′ or M.",
+  "no-convergence": "The fit did not converge, so there is no estimate of meta-d′ or M.",
+  "reversed-scale": "Right answers have the lower confidence. The scale may be reversed, as an uncertainty would be.",
+  "empty-ratings": "Some columns are empty, so they hold nothing but padding.",
+  "merged-bins": "Ties or fixed edges left some bins empty. They were dropped, so the fit has fewer ratings than K.",
+  "clipped-rates": "A z-ROC rate of 0 or 1 was clipped, which pulls the slope and d_a.",
+  "no-zroc": "The z-ROC has too few distinct points for a slope or d_a.",
+  "fractional-counts": "The counts are not whole numbers, so there are no intervals and no meta-I2r.",
+  "unstable-interval":
+    "Over 2.5% of the resamples gave no estimate, so an interval may be too narrow. Over half makes it null.",
+} as const;
+
+export type Flag = keyof typeof FLAG_REASONS;
+
+export function flagReasons(flags: Iterable<Flag>): Partial<Record<Flag, string>> {
+  return Object.fromEntries([...flags].map((flag) => [flag, FLAG_REASONS[flag]]));
+}

@@ -1,0 +1,47 @@
+import { type Counts, rowTotal } from "./count-table.js";
+
+/** The entropy of `a + b` outcomes of two kinds, in nats, times their number. */
+function totalEntropy(a: number, b: number): number {
+  return (a > 0 ? a * Math.log((a + b) / a) : 0) + (b > 0 ? b * Math.log((a + b) / b) : 0);
+}
+
+/**
+ * The mutual information of correctness and confidence bin over the entropy of correctness: meta-I₂ʳ of
+ * Dayan (2023), before its correction for chance. NaN without both wrong (s1) and right (s2) trials.
+ */
+export function informationShare({ s1, s2 }: Counts): number {
+  let remaining = 0;
+  for (let bin = 0; bin < s1.length; bin++) remaining += totalEntropy(s1[bin]!, s2[bin]!);
+  return 1 - remaining / totalEntropy(rowTotal(s1), rowTotal(s2));
+}
+
+/**
+ * The mean of `informationShare` over all permutations of the trials' correctness. Each bin's number of right trials
+ * is then hypergeometric, so this is exact where a sample of permutations would be noisy. NaN for fractional counts.
+ */
+export function chanceInformationShare({ s1, s2 }: Counts): number {
+  const [wrong, right] = [rowTotal(s1), rowTotal(s2)];
+  let remaining = 0;
+  for (let bin = 0; bin < s1.length; bin++) {
+    if (!Number.isInteger(s1[bin]) || !Number.isInteger(s2[bin])) return Number.NaN;
+    remaining += expectedEntropy(s1[bin]! + s2[bin]!, wrong, right);
+  }
+  return 1 - remaining / totalEntropy(wrong, right);
+}
+
+/** Sums outwards from the mode, by ratios of neighbouring probabilities, until the terms vanish. */
+function expectedEntropy(size: number, wrong: number, right: number): number {
+  const nextRatio = (k: number): number => ((right - k) * (size - k)) / ((k + 1) * (wrong - size + k + 1));
+  const mode = Math.floor(((size + 1) * (right + 1)) / (wrong + right + 2));
+  let [mass, entropy] = [1, totalEntropy(mode, size - mode)];
+  for (const direction of [1, -1]) {
+    for (let k = mode, weight = 1; ; ) {
+      weight *= direction > 0 ? nextRatio(k) : 1 / nextRatio(k - 1);
+      k += direction;
+      if (!(weight > 1e-18)) break;
+      mass += weight;
+      entropy += weight * totalEntropy(k, size - k);
+    }
+  }
+  return entropy / mass;
+}

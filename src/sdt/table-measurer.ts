@@ -1,0 +1,86 @@
+import { binnedAuroc } from "./binned-auroc.js";
+import { byCorrectness, type Counts, type CountTable, type Design, rowTotal } from "./count-table.js";
+import { MetaDFitter } from "./meta-d.js";
+import { informationShare } from "./meta-i.js";
+import { rmsUnit, type1 } from "./type1.js";
+import { zRoc } from "./zroc.js";
+
+export const TABLE_MEASURES = [
+  "dPrime",
+  "criterion",
+  "metaDPrime",
+  "mRatio",
+  "auroc2Binned",
+  "metaI2r",
+  "zrocSlope",
+  "dA",
+] as const;
+export type TableMeasure = (typeof TABLE_MEASURES)[number];
+
+/** NaN stands for "no estimate" here, and becomes null before it is shown. */
+export type TableValues = Record<TableMeasure, number>;
+
+/** Resamples with |M| at or above this give no meta-d′ or M, as in the paper. */
+const LARGEST_M_RATIO = 10;
+
+/** What the observed table fixes for all its resamples. Plain data, for worker threads. */
+export interface TablePlan {
+  design: Design;
+  pad: number;
+  s: number;
+  /** The columns that are fitted, and how many of them mean "responded S1". */
+  columns: number[];
+  split: number;
+  hasBothResponses: boolean;
+  /** The fit of the observed table, if there is one. */
+  estimate: number[] | null;
+  chanceInformation: number;
+}
+
+export function emptyTableValues(): TableValues {
+  return Object.fromEntries(TABLE_MEASURES.map((measure) => [measure, Number.NaN])) as TableValues;
+}
+
+/** Fills `padded` with the plan's columns of `counts`, plus the padding. */
+export function padInto(padded: CountTable<Float64Array>, counts: Counts, { columns, pad }: TablePlan): void {
+  for (let index = 0; index < columns.length; index++) {
+    padded.s1[index] = counts.s1[columns[index]!]! + pad;
+    padded.s2[index] = counts.s2[columns[index]!]! + pad;
+  }
+}
+
+/** Measures the resamples of one table. */
+export class TableMeasurer {
+  private readonly padded: CountTable<Float64Array>;
+  private readonly fitter: MetaDFitter;
+  private readonly values = emptyTableValues();
+
+  constructor(private readonly plan: TablePlan) {
+    const { length } = plan.columns;
+    this.padded = { s1: new Float64Array(length), s2: new Float64Array(length) };
+    this.fitter = new MetaDFitter(length, plan.split, plan.s);
+  }
+
+  /** The result is overwritten by the next call. */
+  measure(counts: Counts): TableValues {
+    const { plan, padded, values } = this;
+    if (rowTotal(counts.s1) === 0 || rowTotal(counts.s2) === 0) return Object.assign(values, emptyTableValues());
+    padInto(padded, counts, plan);
+    const first = type1(padded, plan.split, plan.s);
+    const isDefined = plan.hasBothResponses && Number.isFinite(first.d1);
+    const m = plan.estimate && isDefined ? this.fitter.refit(padded, first, plan.estimate) : Number.NaN;
+    const unit = rmsUnit(plan.s);
+    values.dPrime = isDefined ? unit * first.d1 : Number.NaN;
+    values.criterion = isDefined ? unit * first.c1 : Number.NaN;
+    values.mRatio = Math.abs(m / first.d1) < LARGEST_M_RATIO ? m / first.d1 : Number.NaN;
+    values.metaDPrime = values.mRatio * values.dPrime;
+
+    const outcomes = byCorrectness(counts, plan.design);
+    const line = zRoc(counts);
+    values.auroc2Binned = binnedAuroc(outcomes);
+    values.metaI2r = informationShare(outcomes) - plan.chanceInformation;
+    values.zrocSlope = line.slope;
+    values.dA = line.dA;
+    return values;
+  }
+}

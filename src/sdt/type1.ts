@@ -1,0 +1,26 @@
+import { zScore } from "../stats/normal.js";
+import { type Counts, rowTotal } from "./count-table.js";
+
+/** Sensitivity and criterion, in standard deviations of S1. */
+export interface Type1 {
+  d1: number;
+  c1: number;
+}
+
+/**
+ * d₁ = z(H)/s − z(F) and c₁ = −(z(H) + z(F))/(1 + s). Not finite if a rate is 0 or 1.
+ *
+ * @param split - How many columns mean "responded S1".
+ * @param s - sd(S1)/sd(S2).
+ * @see Macmillan & Creelman (2005), Detection Theory, chapter 3.
+ */
+export function type1(padded: Counts, split: number, s: number): Type1 {
+  const hit = zScore(rowTotal(padded.s2, split) / rowTotal(padded.s2));
+  const falseAlarm = zScore(rowTotal(padded.s1, split) / rowTotal(padded.s1));
+  return { d1: hit / s - falseAlarm, c1: -(hit + falseAlarm) / (1 + s) };
+}
+
+/** The factor from standard deviations of S1 to their root mean square over both stimuli. */
+export function rmsUnit(s: number): number {
+  return s * Math.sqrt(2 / (1 + s * s));
+}

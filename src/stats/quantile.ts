@@ -1,0 +1,36 @@
+export type Interval = [low: number, high: number];
+
+/**
+ * A quantile of ascending values by linear interpolation: NumPy's default, and type 7 in R.
+ *
+ * @example quantileOfSorted([1, 2, 3, 4], 0.25); // 1.75
+ */
+export function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
+  const position = share * (sorted.length - 1);
+  const below = Math.floor(position);
+  const low = sorted[below]!;
+  return position === below ? low : low + (position - below) * (sorted[below + 1]! - low);
+}
+
+/** The ascending values of a bootstrap distribution, less the resamples (NaN) that gave no estimate. */
+export function keptResamples(draws: Float64Array): Float64Array {
+  const sorted = draws.slice().sort(); // NaN sorts last.
+  let length = sorted.length;
+  while (length > 0 && Number.isNaN(sorted[length - 1])) length--;
+  return sorted.subarray(0, length);
+}
+
+/** The central percentile interval, or null if over half of the resamples gave no estimate. */
+export function percentileInterval(draws: Float64Array, level = 0.95): { interval: Interval | null; dropped: number } {
+  const kept = keptResamples(draws);
+  const dropped = draws.length - kept.length;
+  if (kept.length === 0 || dropped > kept.length) return { interval: null, dropped };
+  const tail = (1 - level) / 2;
+  return { interval: [quantileOfSorted(kept, tail), quantileOfSorted(kept, 1 - tail)], dropped };
+}
+
+/** The inner edges of `bins` bins that hold equal shares of the values. Ties can make edges coincide. */
+export function quantileEdges(values: ArrayLike<number>, bins: number): number[] {
+  const sorted = Float64Array.from(values).sort();
+  return Array.from({ length: bins - 1 }, (_, edge) => quantileOfSorted(sorted, (edge + 1) / bins));
+}

@@ -1,0 +1,24 @@
+import { randomBinomial } from "d3-random";
+import { sum } from "../base/collections.js";
+import type { Random } from "./random.js";
+
+/** Fills `weights` with how often each item comes up when as many are drawn with replacement. */
+export function drawWeights(weights: Int32Array, random: Random): void {
+  const size = weights.length;
+  weights.fill(0);
+  for (let draw = 0; draw < size; draw++) weights[(random() * size) | 0]!++;
+}
+
+/** Fills `drawn` with the counts of a resample of the counted trials: one multinomial draw, whatever their number. */
+export function drawCounts(counts: readonly number[], drawn: Float64Array, random: Random): void {
+  // @stdlib's binomial sampler is biased from n·p = 10 on; d3's is not.
+  const binomial = randomBinomial.source(random);
+  let weightLeft = sum(counts);
+  let trialsLeft = weightLeft;
+  for (let cell = 0; cell < counts.length; cell++) {
+    const count = counts[cell]!;
+    drawn[cell] = count === 0 || trialsLeft === 0 ? 0 : binomial(trialsLeft, count / weightLeft)();
+    trialsLeft -= drawn[cell]!;
+    weightLeft -= count;
+  }
+}
