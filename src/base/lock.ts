@@ -1,0 +1,80 @@
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { hostname, uptime } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode, InputError, writeFailure } from "./errors.js";
+import { makeFolder, portableName } from "./files.js";
+
+const HEARTBEAT_MS = 10_000;
+/** A process on another machine cannot be asked, so its silence decides. */
+const SILENCE_MS = 120_000;
+const ATTEMPTS = 3;
+
+/**
+ * Runs `work` while no other process holds the lock `name` in `folder`. Each process leaves a ticket that names it,
+ * so a lock that `kill -9` left behind is known to be dead at once, with no time-out to wait for.
+ */
+export async function withLock<Result>(folder: string, name: string, work: () => Promise<Result>): Promise<Result> {
+  const prefix = `.${portableName(name)}.lock.`;
+  const ticket = join(folder, `${prefix}${process.pid}.${portableName(hostname())}`);
+  const release = (): void => rmSync(ticket, { force: true });
+  makeFolder(folder);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      writeFileSync(ticket, "");
+    } catch (error) {
+      throw writeFailure(folder, error);
+    }
+    const rival = liveRival(folder, prefix, ticket);
+    if (!rival) break;
+    release();
+    if (attempt === ATTEMPTS) {
+      throw new InputError(
+        `${folder}: is in use by another metacog (${rival.owner}). Wait for it, or stop it. If none is running, delete ${rival.path}.`,
+      );
+    }
+    await sleep(20 + (process.pid % 17) * 10 * attempt); // Two that started together must not both give up.
+  }
+
+  const heartbeat = setInterval(() => touch(ticket), HEARTBEAT_MS).unref();
+  process.once("exit", release);
+  try {
+    return await work();
+  } finally {
+    clearInterval(heartbeat);
+    process.off("exit", release);
+    release();
+  }
+}
+
+function liveRival(folder: string, prefix: string, own: string): { path: string; owner: string } | null {
+  for (const file of readdirSync(folder)) {
+    const path = join(folder, file);
+    const [, pid, host] = (file.startsWith(prefix) && /^(\d+)\.(.+)$/.exec(file.slice(prefix.length))) || [];
+    if (!pid || path === own) continue;
+    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    const isLocal = host === portableName(hostname());
+    const isLive = isLocal ? age < uptime() * 1000 + SILENCE_MS && isRunning(Number(pid)) : age < SILENCE_MS;
+    if (isLive) return { path, owner: `process ${pid} on ${host}` };
+    rmSync(path, { force: true });
+  }
+  return null;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // In a container with no init, a killed process stays listed as a zombie.
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+function touch(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch {
+    // A folder that went away fails the work itself, with a better message.
+  }
+}
