@@ -1,0 +1,93 @@
+import { InputError } from "../../base/errors.js";
+import { type ColumnFinder, columnKey, usualNames } from "../tables/columns.js";
+import { isRecord } from "../tables/records.js";
+import type { Row, Table } from "../tables/table.js";
+import { cellId, cellText, keyword } from "../values.js";
+import { ANSWER_KEYS, type AnswerKey } from "./question.js";
+import { textList } from "./text-list.js";
+
+const LIST_NAMES = usualNames("choices options questionchoices choicestext answerchoices endings alternatives");
+const OPTION_COLUMN = /^(?:choices?|options?|opt?|answer)?[a-j]$|^(?:choices?|options?|ending|sol)\d{1,2}$/;
+const DISTRACTOR_COLUMN = /^(?:distractors?|incorrectanswers?|wronganswers?)\d?$/;
+
+export interface Options {
+  texts: string[];
+  /** The file's own labels, if it has any. */
+  labels: string[] | null;
+}
+
+export interface KeyedItem extends Options {
+  key: string;
+  place: string;
+}
+
+/** How a table lists its options: all of them, or the wrong ones alone. */
+export type ChoiceLayout = { kind: "options" | "distractors"; read(row: Row): Options } | null;
+
+export function findChoices(table: Table, finder: ColumnFinder, given: string | undefined): ChoiceLayout {
+  const list = finder.find("choices", LIST_NAMES, given);
+  if (list !== undefined) {
+    const [labelColumn] = finder.all(["choiceslabel"]);
+    return { kind: "options", read: (row) => listedOptions(row[list], row[labelColumn ?? -1]) };
+  }
+  if (given !== undefined) return null;
+  const matching = (pattern: RegExp): number[] =>
+    finder
+      .all(table.columns.map(columnKey).filter((key) => pattern.test(key)))
+      .sort((a, b) => columnKey(table.columns[a]!).localeCompare(columnKey(table.columns[b]!), "en", { numeric: true }));
+  const options = matching(OPTION_COLUMN);
+  if (options.length >= 2) {
+    finder.take("choices", options);
+    return optionColumns(options);
+  }
+  const distractors = matching(DISTRACTOR_COLUMN);
+  if (distractors.length === 0) return null;
+  finder.take("distractors", distractors);
+  return { kind: "distractors", read: (row) => ({ texts: distractors.flatMap((at) => textList(row[at])), labels: null }) };
+}
+
+export function optionColumns(columns: readonly number[]): ChoiceLayout {
+  const read = (row: Row): Options => {
+    const texts = columns.map((column) => cellText(row[column]));
+    // Only trailing blanks go, so that a letter still names its column.
+    return { texts: texts.slice(0, texts.findLastIndex((text) => text !== "") + 1), labels: null };
+  };
+  return { kind: "options", read };
+}
+
+function listedOptions(cell: unknown, labelCell: unknown): Options {
+  const ownLabels = Array.isArray(cell) ? cell.map((item) => (isRecord(item) ? cellText(item.label) : "")) : [];
+  const labels = labelCell === undefined ? ownLabels : textList(labelCell);
+  return { texts: textList(cell, "|"), labels: labels.length > 0 && !labels.includes("") ? labels : null };
+}
+
+const READINGS: Record<AnswerKey, (item: KeyedItem) => number> = {
+  text: ({ texts, key }) => (texts.includes(key) ? texts.indexOf(key) : texts.map(keyword).indexOf(keyword(key))),
+  label: ({ texts, labels, key }) =>
+    (labels ?? texts.map((_, index) => String.fromCharCode(97 + index)))
+      .map(keyword)
+      .indexOf(keyword(key).replace(/^\(?(\w)[).]$/, "$1")),
+  index0: ({ texts, key }) => texts.findIndex((_, index) => String(index) === cellId(key)),
+  index1: ({ texts, key }) => texts.findIndex((_, index) => String(index + 1) === cellId(key)),
+};
+
+/** The right option of each item. One reading of the answer column must fit the whole file. */
+export function rightOptions(items: readonly KeyedItem[], wanted: AnswerKey | undefined, path: string): number[] {
+  const readings = (wanted ? [wanted] : ANSWER_KEYS).map((name) => ({ name, picks: items.map(READINGS[name]) }));
+  const misses = readings.map(({ picks }) => picks.filter((pick) => pick < 0).length);
+  const fitting = readings.filter((_, index) => misses[index] === 0);
+  if (fitting.length === 0) {
+    const { name, picks } = readings[misses.indexOf(Math.min(...misses))]!;
+    const { place, key } = items[picks.indexOf(-1)]!;
+    throw new InputError(
+      `${place}: the answer "${key}" names none of the options, read as ${name}. Correct it, or see --answer-key.`,
+    );
+  }
+  const labelled = items.every(({ labels }) => labels) ? fitting.find(({ name }) => name === "label") : undefined;
+  const chosen = labelled ?? fitting[0]!;
+  if (!labelled && fitting.some(({ picks }) => picks.some((pick, item) => pick !== chosen.picks[item]))) {
+    const flags = fitting.map(({ name }) => `--answer-key ${name}`).join(" or ");
+    throw new InputError(`${path}: its answers can name the options in more than one way. Pass ${flags}.`);
+  }
+  return chosen.picks;
+}

@@ -1,0 +1,96 @@
+import { InputError } from "../../base/errors.js";
+import { ColumnFinder, columnKey, hasColumn, usualNames } from "../tables/columns.js";
+import type { HeaderTest, Row, Table } from "../tables/table.js";
+import { cellText } from "../values.js";
+import { type ChoiceLayout, findChoices, optionColumns } from "./choices.js";
+import type { QuestionOptions } from "./question.js";
+import { parseListLiteral } from "./text-list.js";
+
+const QUESTION = usualNames(
+  "question questionstem questiontext qtext > questions statement claim > query prompt problem > input q stem > text",
+);
+const ANSWER = usualNames(
+  `correctanswer correctanswers goldanswer goldanswers goldenanswers answerkey groundtruth rightanswer >
+   answer answers answervalue answerstext answertext > target targets gold reference references expected ideal correct >
+   answerindex answeridx label solution output truth istrue a > aliases`,
+);
+const ALIASES = [
+  "aliases",
+  "answeraliases",
+  "normalizedaliases",
+  "answernormalizedaliases",
+  "possibleanswers",
+  "acceptedanswers",
+];
+const ID = usualNames("id > questionid qid itemid > uid questionindex idx");
+const DOMAIN = usualNames("domain > category subject topic");
+
+export interface QuestionLayout {
+  question: number;
+  answer: number;
+  aliases: number[];
+  choices: ChoiceLayout;
+  id: number | undefined;
+  domain: number | undefined;
+  isStatement: boolean;
+  /** Role to column name. */
+  columns: Record<string, string>;
+}
+
+export function questionHeaderTest({ questionColumn, answerColumn }: QuestionOptions): HeaderTest {
+  const has = (cells: readonly string[], names: typeof QUESTION, given: string | undefined): boolean =>
+    hasColumn(cells, names) || (given !== undefined && !/^\d+$/.test(given) && hasColumn(cells, names, given));
+  // A row of data may hold one such word, such as the answer "A", but hardly both.
+  return (cells) =>
+    (has(cells, QUESTION, questionColumn) && has(cells, ANSWER, answerColumn)) ||
+    (cells.length > 1 && hasColumn(cells, QUESTION.slice(0, 1)));
+}
+
+export function findLayout(table: Table, options: QuestionOptions): QuestionLayout {
+  if (!table.hasHeader && options.questionColumn === undefined) return headerlessLayout(table);
+  const finder = new ColumnFinder(table);
+  const question = finder.require("question", QUESTION, options.questionColumn);
+  const choices = findChoices(table, finder, options.choicesColumn);
+  // Among the options A to D, "a" is not short for "answer".
+  const answerNames = choices ? ANSWER.map((rank) => rank.filter((name) => name !== "a")) : ANSWER;
+  const answer = finder.require("answer", answerNames, options.answerColumn);
+  const aliases = finder.all(ALIASES);
+  finder.take("aliases", aliases);
+  return {
+    question,
+    answer,
+    aliases,
+    choices,
+    id: finder.find("id", ID, options.idColumn),
+    domain: finder.find("domain", DOMAIN, options.domainColumn),
+    isStatement: !choices && ["statement", "claim"].includes(columnKey(table.columns[question]!)),
+    columns: finder.taken,
+  };
+}
+
+/** Without a header, only two layouts can be told from their content: MMLU's, and a question with a list of answers. */
+function headerlessLayout(table: Table): QuestionLayout {
+  const rows: Row[] = [];
+  table.forEachRow((row) => rows.push(row));
+  const last = table.columns.findLastIndex((_, column) => rows.some((row) => cellText(row[column]) !== ""));
+  const keys = rows.map((row) => cellText(row[last]));
+  const isMostly = (test: (key: string) => boolean): boolean => test(keys[0]!) && keys.filter(test).length > keys.length / 2;
+  const isLettered = last >= 3 && isMostly((key) => /^[A-J]$/i.test(key));
+  const isListed = last === 1 && (isMostly((key) => parseListLiteral(key) !== null) || /\?$/.test(cellText(rows[0]![0])));
+  if (!isLettered && !isListed) {
+    throw new InputError(
+      `${table.path}: no header row with a question and an answer was recognised. Add one ("question,answer"), or pass --question-column and --answer-column with names or numbers.`,
+    );
+  }
+  const between = Array.from({ length: last - 1 }, (_, index) => index + 1);
+  return {
+    question: 0,
+    answer: last,
+    aliases: [],
+    choices: isLettered ? optionColumns(between) : null,
+    id: undefined,
+    domain: undefined,
+    isStatement: false,
+    columns: { question: "column 1", ...(isLettered && { choices: `columns 2 to ${last}` }), answer: `column ${last + 1}` },
+  };
+}

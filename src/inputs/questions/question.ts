@@ -1,0 +1,42 @@
+export interface Question {
+  id: string;
+  question: string;
+  /** Each is a right answer. For an item with choices, the text of the right one comes first. */
+  answers: string[];
+  choices?: string[];
+  domain?: string;
+}
+
+/** A question with its place in its file, for messages. */
+export interface PlacedQuestion extends Question {
+  place: string;
+}
+
+export const ANSWER_KEYS = ["text", "label", "index0", "index1"] as const;
+export type AnswerKey = (typeof ANSWER_KEYS)[number];
+
+/** Overrides for what a file's layout leaves open. */
+export interface QuestionOptions {
+  questionColumn?: string | undefined;
+  answerColumn?: string | undefined;
+  choicesColumn?: string | undefined;
+  idColumn?: string | undefined;
+  domainColumn?: string | undefined;
+  /** How the answer column names the right choice. */
+  answerKey?: AnswerKey | undefined;
+  sheet?: string | undefined;
+}
+
+export interface QuestionFile {
+  questions: PlacedQuestion[];
+  /** Role to column name. */
+  columns: Record<string, string>;
+  notes: string[];
+}
+
+/** A statement is an item whose two choices are these. */
+export const TRUTH_CHOICES = ["True", "False"];
+
+export function withoutPlace({ place: _, ...question }: PlacedQuestion): Question {
+  return question;
+}

@@ -1,0 +1,50 @@
+import { basename } from "node:path";
+import { unique } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { dataFiles, fileStem, isFolder } from "../folder.js";
+import { readTable } from "../tables/read-table.js";
+import { questionsFromTable } from "./from-table.js";
+import { questionHeaderTest } from "./layout.js";
+import type { PlacedQuestion, QuestionFile, QuestionOptions } from "./question.js";
+
+/** Reads a question file, or a folder of them, in which a file's name is the domain of questions that have none. */
+export async function readQuestions(path: string, options: QuestionOptions = {}): Promise<QuestionFile> {
+  const file = isFolder(path) ? await readFolder(path, options) : await readQuestionFile(path, options);
+  checkIds(file.questions);
+  return file;
+}
+
+export async function readQuestionFile(path: string, options: QuestionOptions): Promise<QuestionFile> {
+  return questionsFromTable(await readTable(path, questionHeaderTest(options), options.sheet), options);
+}
+
+async function readFolder(folder: string, options: QuestionOptions): Promise<QuestionFile> {
+  const { paths, notes } = dataFiles(folder);
+  const stemsDiffer = unique(paths.map(fileStem)).length === paths.length;
+  const whole: QuestionFile = { questions: [], columns: {}, notes };
+  for (const path of paths) {
+    const file = await readQuestionFile(path, options);
+    const stem = fileStem(path);
+    const domain = stem.replace(/[_-](test|dev|val|validation|train)$/i, "");
+    const isNamed = !file.columns.domain && options.domainColumn !== "none" && !/^(\w+-)?\d+(-of-\d+)?$/.test(stem);
+    for (const question of file.questions) {
+      const id = `${stemsDiffer ? stem : basename(path)}/${question.id}`;
+      whole.questions.push({ ...question, id, ...(isNamed && { domain }) });
+    }
+    Object.assign(whole.columns, file.columns, isNamed && { domain: "the file's name" });
+    whole.notes.push(...file.notes.map((note) => `${basename(path)}: ${note}`));
+  }
+  return whole;
+}
+
+function checkIds(questions: readonly PlacedQuestion[]): void {
+  const places = new Map<string, string>();
+  for (const { id, place } of questions) {
+    if (places.has(id)) {
+      throw new InputError(
+        `${place}: the id "${id}" is used at ${places.get(id)} too. Change one, or number the questions with --id-column none.`,
+      );
+    }
+    places.set(id, place);
+  }
+}
