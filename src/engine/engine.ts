@@ -17,6 +17,8 @@ export interface Prompt {
   message: string;
   /** The line that a base model continues, such as "A:". */
   cue: string;
+  /** Whether a chat model's turns start with the cue too, already written for it. */
+  prefill: boolean;
 }
 
 export interface SamplerSettings {
@@ -40,14 +42,29 @@ export interface Request {
 }
 
 export interface Reply {
+  /** The answer, without any thinking block before it. */
   text: string;
+  /** Every token, those of a thinking block too. */
   tokens: number[];
   /** Log-softmax of the raw logits for each token: no temperature, no truncation. */
   logprobs: number[];
+  /** Of the raw distribution that each token was drawn from, in nats. */
+  entropies: number[];
+  /** A `<think>` block, and how many of the tokens it takes. One that never closes leaves no answer. */
+  thinking?: { text: string; tokens: number; closed: boolean };
   stop: "end" | "newline" | "length";
   /** The token that ended the reply, if it added nothing to the text. */
   stopToken: { token: number; logprob: number } | null;
 }
+
+/** A prompt, and the words whose probabilities are wanted as the start of its reply. */
+export interface OptionRequest {
+  prompt: Prompt;
+  options: readonly string[];
+}
+
+/** An option is looked for with and without a leading space. */
+export const SPELLINGS_PER_OPTION = 2;
 
 export interface WaveResult {
   /** By request, then by draw. */
@@ -74,13 +91,17 @@ export interface PromptSurvey {
   example: { text: string; tokens: number[] };
 }
 
+/** llama.cpp holds 256 sequences, of which the engine keeps two. */
+export const MOST_LANES = 254;
+
 /** How much work the engine must hold at once. */
 export interface Workload {
   /** Every prompt of the run, so that a resumed run is set up like a fresh one. */
   prompts: readonly Prompt[];
   sampler: SamplerSettings;
   requestsPerWave: number;
-  drawsPerRequest: number;
+  /** Draws, or spellings of options. */
+  lanesPerRequest: number;
 }
 
 export interface LoadFacts {
@@ -97,5 +118,7 @@ export interface Engine {
   load(workload: Workload): Promise<LoadFacts>;
   /** The result depends on this wave alone, never on the waves before it. */
   generate(wave: readonly Request[]): Promise<WaveResult>;
+  /** The log-probability of each option of each request, summed over its spellings. */
+  scoreOptions(wave: readonly OptionRequest[]): Promise<number[][]>;
   close(): Promise<void>;
 }

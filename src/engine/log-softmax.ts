@@ -19,20 +19,27 @@ export function maxLogit(logits: Float32Array): number {
 }
 
 /**
- * log Σ exp(logit) in double precision, so that logit − logSumExp is the token's log-probability.
+ * `normaliser` is log Σ exp(logit) in double precision, so that logit − normaliser is a token's log-probability.
  * Each exp is a table entry times a cubic, within 2e-10 of Math.exp and several times cheaper.
  *
- * @example logSumExp(Float32Array.of(2, 1, 0)); // 2.4076
+ * @example softmaxSummary(Float32Array.of(2, 1, 0)); // normaliser 2.4076, entropy 0.8324 nats
  */
-export function logSumExp(logits: Float32Array, max: number = maxLogit(logits)): number {
+export function softmaxSummary(
+  logits: Float32Array,
+  max: number = maxLogit(logits),
+): { normaliser: number; entropy: number } {
   let total = 0;
+  let weightedSteps = 0;
   for (let token = 0; token < logits.length; token++) {
     const steps = (max - logits[token]!) * STEPS_PER_NAT;
     if (steps >= DECAY.length) continue;
     const step = steps | 0;
     const rest = (step + 0.5 - steps) * (1 / STEPS_PER_NAT);
-    total += DECAY[step]! * (1 + rest * (1 + rest * (0.5 + rest * (1 / 6))));
+    const weight = DECAY[step]! * (1 + rest * (1 + rest * (0.5 + rest * (1 / 6))));
+    total += weight;
+    weightedSteps += weight * steps;
   }
   // The top token contributes exactly 1; rounding must not give it a probability above 1.
-  return max + Math.log(Math.max(1, total));
+  const logTotal = Math.log(Math.max(1, total));
+  return { normaliser: max + logTotal, entropy: logTotal + weightedSteps / (STEPS_PER_NAT * total) };
 }

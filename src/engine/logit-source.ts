@@ -9,6 +9,21 @@ export class CacheFullError extends Error {
   override name = "CacheFullError";
 }
 
+/** Runs a wave, or its two halves if it overflows the cache. */
+export async function inHalvesIfFull<Request, Result>(
+  requests: readonly Request[],
+  run: (requests: readonly Request[]) => Promise<Result[]>,
+): Promise<Result[]> {
+  try {
+    return await run(requests);
+  } catch (error) {
+    if (!(error instanceof CacheFullError) || requests.length < 2) throw error;
+    const half = Math.ceil(requests.length / 2);
+    const first = await inHalvesIfFull(requests.slice(0, half), run);
+    return [...first, ...(await inHalvesIfFull(requests.slice(half), run))];
+  }
+}
+
 /** A loaded model, reduced to what the trie needs. */
 export interface LogitSource {
   /** The most paths that one `evaluate` takes. */

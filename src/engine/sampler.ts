@@ -1,11 +1,13 @@
 import type { Random } from "../stats/random.js";
 import type { SamplerSettings } from "./engine.js";
-import { logSumExp, maxLogit } from "./log-softmax.js";
+import { maxLogit, softmaxSummary } from "./log-softmax.js";
 
 export interface Candidate {
   token: number;
   /** Under the raw, untruncated distribution. */
   logprob: number;
+  /** Of that distribution. */
+  entropy: number;
 }
 
 /**
@@ -14,7 +16,7 @@ export interface Candidate {
  */
 export function survivors(logits: Float32Array, { topK, topP, minP }: Omit<SamplerSettings, "maxTokens">): Candidate[] {
   const max = maxLogit(logits);
-  const normaliser = logSumExp(logits, max);
+  const { normaliser, entropy } = softmaxSummary(logits, max);
   const minPFloor = max + Math.log(minP);
   // Top-p is a share of what top-k left, so with both on it needs tokens that min-p will drop.
   const needsTopKMass = topK > 0 && topP < 1;
@@ -22,7 +24,7 @@ export function survivors(logits: Float32Array, { topK, topP, minP }: Omit<Sampl
 
   let kept: Candidate[] = [];
   for (let token = 0; token < logits.length; token++) {
-    if (logits[token]! >= floor) kept.push({ token, logprob: logits[token]! - normaliser });
+    if (logits[token]! >= floor) kept.push({ token, logprob: logits[token]! - normaliser, entropy });
   }
   kept.sort((a, b) => b.logprob - a.logprob || a.token - b.token);
   if (topK > 0) kept = kept.slice(0, topK);

@@ -1,7 +1,8 @@
 import { groupBy } from "../base/collections.js";
 import { type Random, seededRandom } from "../stats/random.js";
 import type { Draw, Reply, SamplerSettings } from "./engine.js";
-import { CacheFullError, type LogitSource, type Path } from "./logit-source.js";
+import { inHalvesIfFull, type LogitSource, type Path } from "./logit-source.js";
+import { finishedReply, type Step, type StopRules } from "./reply.js";
 import { type Candidate, drawCandidate, survivors } from "./sampler.js";
 
 export interface TokenRequest {
@@ -9,9 +10,7 @@ export interface TokenRequest {
   draws: readonly Draw[];
 }
 
-export interface SweepSettings extends SamplerSettings {
-  stopAtNewline: boolean;
-}
+export type SweepSettings = SamplerSettings & StopRules;
 
 /** One trial on its way down the trie. */
 interface Walker {
@@ -24,7 +23,7 @@ interface Walker {
 /** The trials that have said the same thing so far. It lives on the lane of the first of them. */
 interface Node extends Path {
   prompt: readonly number[];
-  logprobs: number[];
+  steps: Step[];
   walkers: Walker[];
 }
 
@@ -33,19 +32,12 @@ interface Node extends Path {
  * A draw uses only its own generator, so sharing changes nothing that it says.
  * It needs one lane per draw. A wave that overflows the cache is run as two halves.
  */
-export async function sampleWave(
+export function sampleWave(
   source: LogitSource,
   requests: readonly TokenRequest[],
   settings: SweepSettings,
 ): Promise<Reply[][]> {
-  try {
-    return await walkTrie(source, requests, settings);
-  } catch (error) {
-    if (!(error instanceof CacheFullError) || requests.length < 2) throw error;
-    const half = Math.ceil(requests.length / 2);
-    const first = await sampleWave(source, requests.slice(0, half), settings);
-    return [...first, ...(await sampleWave(source, requests.slice(half), settings))];
-  }
+  return inHalvesIfFull(requests, (part) => walkTrie(source, part, settings));
 }
 
 async function walkTrie(
@@ -58,7 +50,7 @@ async function walkTrie(
   const roots = requests.map(({ prompt, draws }): Node => {
     const lane = lanes;
     const walkers = draws.map(({ temperature, seed }) => ({ lane: lanes++, temperature, random: seededRandom(seed) }));
-    return { lane, tokens: prompt, prompt, logprobs: [], walkers };
+    return { lane, tokens: prompt, prompt, steps: [], walkers };
   });
 
   // A wide source takes the whole frontier; a source of width 1 goes depth first, and so rewinds little.
@@ -79,7 +71,8 @@ function branch(source: LogitSource, node: Node, candidates: readonly Candidate[
   const children: Node[] = [];
   const choices = groupBy(node.walkers, ({ temperature, random }) => drawCandidate(candidates, temperature, random));
   for (const [choice, walkers] of choices) {
-    const reply = finishedReply(source, node, choice, settings);
+    const steps = [...node.steps, { ...choice, piece: source.decode([choice.token], node.tokens) }];
+    const reply = finishedReply(source, node.prompt, steps, settings);
     if (reply) {
       for (const walker of walkers) walker.reply = reply;
       continue;
@@ -87,30 +80,8 @@ function branch(source: LogitSource, node: Node, candidates: readonly Candidate[
     const lane = walkers[0]!.lane;
     if (lane !== node.lane) source.fork(node.lane, lane);
     const tokens = [...node.tokens, choice.token];
-    children.push({ lane, tokens, prompt: node.prompt, logprobs: [...node.logprobs, choice.logprob], walkers });
+    children.push({ lane, tokens, prompt: node.prompt, steps, walkers });
   }
   return children;
 }
 
-/** The reply, if `choice` ends it. */
-function finishedReply(source: LogitSource, node: Node, choice: Candidate, settings: SweepSettings): Reply | null {
-  const { prompt, logprobs } = node;
-  const said = node.tokens.slice(prompt.length);
-  const endedBefore = (stop: Reply["stop"]): Reply => {
-    return { text: source.decode(said, prompt), tokens: said, logprobs, stop, stopToken: choice };
-  };
-  const endedWith = (stop: Reply["stop"]): Reply => {
-    const tokens = [...said, choice.token];
-    const text = source.decode(tokens, prompt);
-    const answer = stop === "newline" ? text.slice(0, text.indexOf("\n")) : text;
-    return { text: answer, tokens, logprobs: [...logprobs, choice.logprob], stop, stopToken: null };
-  };
-
-  if (source.isEndOfTurn(choice.token)) return endedBefore("end");
-  if (settings.stopAtNewline) {
-    const piece = source.decode([choice.token], node.tokens);
-    // A token such as ".\n" holds part of the answer, so it counts as one of the answer's tokens.
-    if (piece.includes("\n")) return /^\s*\n/.test(piece) ? endedBefore("newline") : endedWith("newline");
-  }
-  return said.length + 1 >= settings.maxTokens ? endedWith("length") : null;
-}

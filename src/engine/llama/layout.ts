@@ -24,12 +24,12 @@ export function planLayout(prompts: readonly (readonly number[])[], workload: Om
     shared = Math.min(shared, commonPrefixLength(first, prompt), prompt.length - 1);
     longest = Math.max(longest, prompt.length);
   }
-  const { drawsPerRequest, requestsPerWave, sampler } = workload;
+  const { lanesPerRequest, requestsPerWave, sampler } = workload;
   // Each step may add one filler token (see direct.ts), which is as much as one more draw.
-  const worstRequest = longest + (drawsPerRequest + 1) * sampler.maxTokens + 1;
+  const worstRequest = longest + (lanesPerRequest + 1) * sampler.maxTokens + 1;
   return {
     prefix: first.slice(0, shared),
-    lanes: requestsPerWave * drawsPerRequest,
+    lanes: requestsPerWave * lanesPerRequest,
     cells: Math.max(worstRequest, Math.min(WAVE_CELLS, requestsPerWave * worstRequest)),
     sequenceLength: longest + sampler.maxTokens,
   };

@@ -4,6 +4,7 @@ import type {
   Engine,
   LoadFacts,
   ModelFacts,
+  OptionRequest,
   Prompt,
   PromptSurvey,
   Request,
@@ -58,6 +59,10 @@ export class LlamaEngine implements Engine {
 
   generate(wave: readonly Request[]): Promise<WaveResult> {
     return this.session.call("generate", wave);
+  }
+
+  scoreOptions(wave: readonly OptionRequest[]): Promise<number[][]> {
+    return this.session.call("scoreOptions", wave);
   }
 
   close(): Promise<void> {

@@ -1,12 +1,13 @@
 import { Template } from "@huggingface/jinja";
 import type { LlamaModel } from "node-llama-cpp";
+import { commonPrefixLength } from "../../base/collections.js";
 import { errorMessage, InputError } from "../../base/errors.js";
 import type { ModelFacts, Prompt, PromptStyle } from "../engine.js";
 
 /** Some templates print today's date. A prompt must not change overnight, so they get Llama 3.1's default date. */
 const FIXED_DATE: Record<string, string> = { d: "26", m: "07", b: "Jul", B: "July", Y: "2024", H: "00", M: "00" };
 
-const SAMPLE: Prompt = { instruction: "Sample instruction.", examples: [], message: "Sample message.", cue: "" };
+const SAMPLE: Prompt = { instruction: "Sample instruction.", examples: [], message: "Sample message.", cue: "", prefill: false };
 
 /** Turns prompts into tokens with a model's own chat template, or in the base-model form. */
 export class PromptFormat {
@@ -50,6 +51,18 @@ export class PromptFormat {
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 
+  /** The distinct token sequences that write `word` after the prompt, with and without a space. */
+  spellings({ cue }: Prompt, word: string): number[][] {
+    const context = this.model.tokenize(cue, false);
+    const sequences = [` ${word}`, word].map((spelling) => {
+      const whole = this.model.tokenize(cue + spelling, false);
+      // Where the word would merge with the cue's last token, it can only follow as tokens of its own.
+      const isAppended = commonPrefixLength(context, whole) === context.length;
+      return isAppended ? whole.slice(context.length) : this.model.tokenize(spelling, false, "trimLeadingSpace");
+    });
+    return sequences[0]!.join() === sequences[1]!.join() ? [sequences[0]!] : sequences;
+  }
+
   private takesSystemMessage(): boolean {
     try {
       return this.render(SAMPLE, "chat").includes(SAMPLE.instruction);
@@ -58,26 +71,29 @@ export class PromptFormat {
     }
   }
 
-  private render({ instruction, examples, message, cue }: Prompt, style: ModelFacts["promptStyle"]): string {
+  private render({ instruction, examples, message, cue, prefill }: Prompt, style: ModelFacts["promptStyle"]): string {
     if (style === "base") {
       const shown = examples.map((example) => `${example.message}\n${cue} ${example.reply}`);
       return [instruction, ...shown, `${message}\n${cue}`].join("\n\n");
     }
     const messages = examples.flatMap((example) => [
       { role: "user", content: example.message },
-      { role: "assistant", content: example.reply },
+      { role: "assistant", content: prefill ? `${cue} ${example.reply}` : example.reply },
     ]);
     messages.push({ role: "user", content: message });
     if (style === "chat") messages.unshift({ role: "system", content: instruction });
     else messages[0]!.content = `${instruction}\n\n${messages[0]!.content}`;
-    return this.template!.render({
+    const text = this.template!.render({
       messages,
       add_generation_prompt: true,
+      ...(prefill && { enable_thinking: false }),
       bos_token: this.model.tokens.bosString ?? "",
       eos_token: this.model.tokens.eosString ?? "",
       strftime_fixed: (format: string) =>
         format.replace(/%(\w)/g, (code, letter: string) => FIXED_DATE[letter] ?? code),
     });
+    // A reply that is begun for the model must not lie inside a thinking block.
+    return prefill ? text.replace(/<think>\s*$/, "<think>\n\n</think>\n\n") + cue : text;
   }
 
   /** Control tokens count only in the template's own text: a question that spells one stays text. */

@@ -1,4 +1,4 @@
-import { logSumExp } from "../log-softmax.js";
+import { softmaxSummary } from "../log-softmax.js";
 import type { LogitSource } from "../logit-source.js";
 
 /** Rounding on a quantized model moves a few percent of the probability; a wrong struct layout moves nearly all. */
@@ -8,7 +8,7 @@ const MOST_PROBABILITY_MOVED = 0.25;
 export async function probe(source: LogitSource, prompt: readonly number[], lanes: number): Promise<Float64Array[]> {
   const distributions: Float64Array[] = [];
   const read = (_: number, logits: Float32Array): void => {
-    const normaliser = logSumExp(logits);
+    const { normaliser } = softmaxSummary(logits);
     distributions.push(Float64Array.from(logits, (logit) => Math.exp(logit - normaliser)));
   };
   source.startWave();

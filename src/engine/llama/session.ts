@@ -5,6 +5,7 @@ import type {
   DeviceChoice,
   LoadFacts,
   ModelFacts,
+  OptionRequest,
   Prompt,
   PromptStyle,
   PromptSurvey,
@@ -13,6 +14,7 @@ import type {
   Workload,
 } from "../engine.js";
 import type { LogitSource } from "../logit-source.js";
+import { scoreContinuations } from "../options.js";
 import { type SweepSettings, sampleWave } from "../trie.js";
 import type { LibLlama } from "./binding.js";
 import { type Layout, planLayout } from "./layout.js";
@@ -71,7 +73,8 @@ export class Session {
     const prompts = workload.prompts.map((prompt) => this.format.tokens(prompt));
     this.layout = planLayout(prompts, workload);
     this.probePrompt = prompts[0]!;
-    this.settings = { ...workload.sampler, stopAtNewline: this.format.style === "base" };
+    this.settings = { ...workload.sampler, stopAtNewline: this.format.style === "base",
+      startsThinking: /<think>\s*$/.test(this.format.text(workload.prompts[0]!)) };
     const { path, layout, threads } = this;
     const useGpu = this.runtime.device !== "cpu";
     const source = await PortableSource.load(this.runtime.llama, { path, layout, threads, useGpu }).catch(
@@ -106,6 +109,13 @@ export class Session {
     const requests = wave.map(({ prompt, draws }) => ({ prompt: this.format.tokens(prompt), draws }));
     const replies = await sampleWave(this.source, requests, this.settings);
     return { replies, tokensEvaluated: this.source.tokensEvaluated - before };
+  }
+
+  async scoreOptions(wave: readonly OptionRequest[]): Promise<number[][]> {
+    const requests = wave.map(({ prompt, options }) => {
+      return { prompt: this.format.tokens(prompt), options: options.map((option) => this.format.spellings(prompt, option)) };
+    });
+    return scoreContinuations(this.source, requests);
   }
 
   /** Rewrites a GGUF with llama.cpp's own quantizer. `fileType` is a `llama_ftype`. */

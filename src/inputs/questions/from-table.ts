@@ -21,6 +21,8 @@ export function questionsFromTable(table: Table, options: QuestionOptions): Ques
   const questions = rows.map(({ row, place }, index): PlacedQuestion => {
     const answers = [...separators].flatMap(([column, separator]) => textList(row[column], separator));
     const question = { place, ...identify(row, index, layout), answers: unique(answers.filter((text) => text !== "")) };
+    const raw = row[layout.question];
+    if (options.verbatim && typeof raw === "string" && !layout.choices && !layout.isStatement) return { ...question, question: raw };
     const lacking = question.question === "" ? "question" : question.answers.length === 0 ? "answer" : null;
     if (lacking) throw new InputError(`${place}: has no ${lacking}. Fill it in, or remove the row.`);
     return layout.isStatement ? asStatement(question) : question;

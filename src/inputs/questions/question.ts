@@ -25,6 +25,8 @@ export interface QuestionOptions {
   /** How the answer column names the right choice. */
   answerKey?: AnswerKey | undefined;
   sheet?: string | undefined;
+  /** Keeps a question's text to the byte, and one with no answer, so that a published selection can be repeated. */
+  verbatim?: boolean | undefined;
 }
 
 export interface QuestionFile {

@@ -10,11 +10,11 @@ import type { PlacedQuestion, QuestionFile, QuestionOptions } from "./question.j
 /** Reads a question file, or a folder of them, in which a file's name is the domain of questions that have none. */
 export async function readQuestions(path: string, options: QuestionOptions = {}): Promise<QuestionFile> {
   const file = isFolder(path) ? await readFolder(path, options) : await readQuestionFile(path, options);
-  checkIds(file.questions);
+  if (!options.verbatim) checkIds(file.questions);
   return file;
 }
 
-export async function readQuestionFile(path: string, options: QuestionOptions): Promise<QuestionFile> {
+async function readQuestionFile(path: string, options: QuestionOptions): Promise<QuestionFile> {
   return questionsFromTable(await readTable(path, questionHeaderTest(options), options.sheet), options);
 }
 
@@ -37,7 +37,7 @@ async function readFolder(folder: string, options: QuestionOptions): Promise<Que
   return whole;
 }
 
-function checkIds(questions: readonly PlacedQuestion[]): void {
+export function checkIds(questions: readonly PlacedQuestion[]): void {
   const places = new Map<string, string>();
   for (const { id, place } of questions) {
     if (places.has(id)) {
