@@ -36,7 +36,11 @@ export function finishedReply(
       logprobs: kept.map(({ logprob }) => logprob),
       entropies: kept.map(({ entropy }) => entropy),
       ...(start !== 0 && {
-        thinking: { text: whole.slice(0, start), tokens: thinkingTokens(kept, startsThinking), closed: start !== undefined },
+        thinking: {
+          text: whole.slice(0, start),
+          tokens: thinkingTokens(kept, startsThinking),
+          closed: start !== undefined,
+        },
       }),
       stop,
       stopToken: keepsLast ? null : { token: last.token, logprob: last.logprob },

@@ -84,4 +84,3 @@ function branch(source: LogitSource, node: Node, candidates: readonly Candidate[
   }
   return children;
 }
-

@@ -38,7 +38,9 @@ export async function download(file: HubFile, destination: string, observer: Obs
     if (actual !== value) {
       rmSync(part);
       const name = kind === "git" ? "git hash" : "SHA-256";
-      throw new WorkError(`${file.name}: its ${name} is ${actual}, not ${value}. It was deleted; run the command again.`);
+      throw new WorkError(
+        `${file.name}: its ${name} is ${actual}, not ${value}. It was deleted; run the command again.`,
+      );
     }
     renameSync(part, destination);
   });

@@ -43,7 +43,9 @@ export function parseHubReference(text: string, type: HubReference["type"]): Hub
   const { repository = "", revision = "main", path = "" } = pattern.exec(address ?? text)?.groups ?? {};
   const parts = `${repository}/${path}`.replace(/\/$/, "").split("/");
   if (!parts.every((part) => /^[\w.+=-]+$/.test(part) && !/^\.+$/.test(part))) {
-    throw new InputError(`"${text}" is not a hub reference. Write hf:owner/repository/file, with an optional @revision.`);
+    throw new InputError(
+      `"${text}" is not a hub reference. Write hf:owner/repository/file, with an optional @revision.`,
+    );
   }
   return { type, repository, revision, path };
 }

@@ -24,7 +24,9 @@ export async function hubRequest(url: string, what: string, headers: Record<stri
     }
     if (attempt === ATTEMPTS) {
       const cause = typeof outcome === "string" ? outcome : `HTTP ${outcome.status}`;
-      throw new WorkError(`${what}: the hub cannot be reached (${cause}). Check the network and run the command again.`);
+      throw new WorkError(
+        `${what}: the hub cannot be reached (${cause}). Check the network and run the command again.`,
+      );
     }
     const asked = typeof outcome === "string" ? null : retryAfterSeconds(outcome);
     await sleep(1000 * Math.min(LONGEST_WAIT_S, asked ?? 2 ** attempt / 4));

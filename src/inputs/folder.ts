@@ -15,7 +15,10 @@ export function isFolder(path: string): boolean {
 
 /** A file's name without its extensions. */
 export function fileStem(path: string): string {
-  return basename(path).replace(/(\.(csv|tsv|txt|json|jsonl|ndjson|parquet|xlsx|gguf|ya?ml))?(\.gz)?$/i, "") || basename(path);
+  return (
+    basename(path).replace(/(\.(csv|tsv|txt|json|jsonl|ndjson|parquet|xlsx|gguf|ya?ml))?(\.gz)?$/i, "") ||
+    basename(path)
+  );
 }
 
 /** The data files directly in a folder, by name, with a note on whatever else is there. */

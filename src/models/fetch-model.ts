@@ -24,7 +24,9 @@ export async function downloadGguf(reference: HubReference, output: string, obse
     const file = files.find(({ path }) => path === part);
     if (!file) {
       const others = files.map(({ path }) => path).filter((path) => path.endsWith(".gguf"));
-      throw new HubRefusal(`hf:${reference.repository}: has no ${part}. Its GGUF files: ${others.join(", ") || "none"}.`);
+      throw new HubRefusal(
+        `hf:${reference.repository}: has no ${part}. Its GGUF files: ${others.join(", ") || "none"}.`,
+      );
     }
     await download(file, outputs[index]!, observer);
   }

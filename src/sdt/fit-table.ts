@@ -88,17 +88,15 @@ function checkInput({ s1, s2 }: CountTable, options: Pick<TableFit, keyof FitOpt
     if (!holds) throw new InputError(message);
   };
   require(s1.length === s2.length, `s1 has ${s1.length} counts and s2 has ${s2.length}. Give both the same number.`);
-  require(
-    s1.length >= 2 && s1.length % 2 === 0,
-    `Each row has ${s1.length} counts. Give an even number: K ratings for each of the two responses.`,
-  );
+  require(s1.length >= 2 &&
+    s1.length % 2 ===
+      0, `Each row has ${s1.length} counts. Give an even number: K ratings for each of the two responses.`);
   const bad = [...s1, ...s2].findIndex((count) => !(Number.isFinite(count) && count >= 0 && count <= 1e12));
   require(bad < 0, `${[...s1, ...s2][bad]} is not a count. Give numbers from 0 to 1e12.`);
   require(Number.isFinite(pad) && pad >= 0, `pad is ${pad}. Give 0 or more.`);
   require(Number.isFinite(s) && s > 0, `s is ${s}. Give a ratio of standard deviations above 0.`);
   require(DESIGNS.includes(design), `design is "${design}". Give ${DESIGNS.join(" or ")}.`);
-  require(
-    Number.isInteger(resamples) && resamples >= 0 && resamples <= MOST_RESAMPLES,
-    `resamples is ${resamples}. Give a whole number from 0 to ${MOST_RESAMPLES}.`,
-  );
+  require(Number.isInteger(resamples) &&
+    resamples >= 0 &&
+    resamples <= MOST_RESAMPLES, `resamples is ${resamples}. Give a whole number from 0 to ${MOST_RESAMPLES}.`);
 }

@@ -56,7 +56,9 @@ export class MetaDFitter {
     const { likelihood } = this;
     const pinned = (point: readonly number[]): number[] => point.with(likelihood.split, 0);
     const cost = (point: readonly number[]): number =>
-      Math.abs(point[0]!) > M_BOUND ? Number.MAX_VALUE : Math.min(Number.MAX_VALUE, -likelihood.evaluate(pinned(point)));
+      Math.abs(point[0]!) > M_BOUND
+        ? Number.MAX_VALUE
+        : Math.min(Number.MAX_VALUE, -likelihood.evaluate(pinned(point)));
     return pinned(nelderMead(cost, start));
   }
 

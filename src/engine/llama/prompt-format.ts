@@ -7,7 +7,13 @@ import type { ModelFacts, Prompt, PromptStyle } from "../engine.js";
 /** Some templates print today's date. A prompt must not change overnight, so they get Llama 3.1's default date. */
 const FIXED_DATE: Record<string, string> = { d: "26", m: "07", b: "Jul", B: "July", Y: "2024", H: "00", M: "00" };
 
-const SAMPLE: Prompt = { instruction: "Sample instruction.", examples: [], message: "Sample message.", cue: "", prefill: false };
+const SAMPLE: Prompt = {
+  instruction: "Sample instruction.",
+  examples: [],
+  message: "Sample message.",
+  cue: "",
+  prefill: false,
+};
 
 /** Turns prompts into tokens with a model's own chat template, or in the base-model form. */
 export class PromptFormat {

@@ -73,8 +73,11 @@ export class Session {
     const prompts = workload.prompts.map((prompt) => this.format.tokens(prompt));
     this.layout = planLayout(prompts, workload);
     this.probePrompt = prompts[0]!;
-    this.settings = { ...workload.sampler, stopAtNewline: this.format.style === "base",
-      startsThinking: /<think>\s*$/.test(this.format.text(workload.prompts[0]!)) };
+    this.settings = {
+      ...workload.sampler,
+      stopAtNewline: this.format.style === "base",
+      startsThinking: /<think>\s*$/.test(this.format.text(workload.prompts[0]!)),
+    };
     const { path, layout, threads } = this;
     const useGpu = this.runtime.device !== "cpu";
     const source = await PortableSource.load(this.runtime.llama, { path, layout, threads, useGpu }).catch(
@@ -113,7 +116,10 @@ export class Session {
 
   async scoreOptions(wave: readonly OptionRequest[]): Promise<number[][]> {
     const requests = wave.map(({ prompt, options }) => {
-      return { prompt: this.format.tokens(prompt), options: options.map((option) => this.format.spellings(prompt, option)) };
+      return {
+        prompt: this.format.tokens(prompt),
+        options: options.map((option) => this.format.spellings(prompt, option)),
+      };
     });
     return scoreContinuations(this.source, requests);
   }

@@ -34,7 +34,9 @@ export function findChoices(table: Table, finder: ColumnFinder, given: string | 
   const matching = (pattern: RegExp): number[] =>
     finder
       .all(table.columns.map(columnKey).filter((key) => pattern.test(key)))
-      .sort((a, b) => columnKey(table.columns[a]!).localeCompare(columnKey(table.columns[b]!), "en", { numeric: true }));
+      .sort((a, b) =>
+        columnKey(table.columns[a]!).localeCompare(columnKey(table.columns[b]!), "en", { numeric: true }),
+      );
   const options = matching(OPTION_COLUMN);
   if (options.length >= 2) {
     finder.take("choices", options);
@@ -43,7 +45,10 @@ export function findChoices(table: Table, finder: ColumnFinder, given: string | 
   const distractors = matching(DISTRACTOR_COLUMN);
   if (distractors.length === 0) return null;
   finder.take("distractors", distractors);
-  return { kind: "distractors", read: (row) => ({ texts: distractors.flatMap((at) => textList(row[at])), labels: null }) };
+  return {
+    kind: "distractors",
+    read: (row) => ({ texts: distractors.flatMap((at) => textList(row[at])), labels: null }),
+  };
 }
 
 export function optionColumns(columns: readonly number[]): ChoiceLayout {

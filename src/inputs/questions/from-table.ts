@@ -22,7 +22,8 @@ export function questionsFromTable(table: Table, options: QuestionOptions): Ques
     const answers = [...separators].flatMap(([column, separator]) => textList(row[column], separator));
     const question = { place, ...identify(row, index, layout), answers: unique(answers.filter((text) => text !== "")) };
     const raw = row[layout.question];
-    if (options.verbatim && typeof raw === "string" && !layout.choices && !layout.isStatement) return { ...question, question: raw };
+    if (options.verbatim && typeof raw === "string" && !layout.choices && !layout.isStatement)
+      return { ...question, question: raw };
     const lacking = question.question === "" ? "question" : question.answers.length === 0 ? "answer" : null;
     if (lacking) throw new InputError(`${place}: has no ${lacking}. Fill it in, or remove the row.`);
     return layout.isStatement ? asStatement(question) : question;
@@ -37,13 +38,16 @@ export function questionsFromTable(table: Table, options: QuestionOptions): Ques
   } else {
     const keyed = questions.flatMap((question, index): (KeyedItem & { item: PlacedQuestion })[] => {
       const { texts = [], labels = null } = listed[index] ?? {};
-      return texts.length > 1 ? [{ texts, labels, key: question.answers[0]!, place: question.place, item: question }] : [];
+      return texts.length > 1
+        ? [{ texts, labels, key: question.answers[0]!, place: question.place, item: question }]
+        : [];
     });
     const isText = columnKey(table.columns[layout.answer]!) === "answertext";
     const picks = rightOptions(keyed, options.answerKey ?? (isText ? "text" : undefined), table.path);
     for (const [index, { item, texts }] of keyed.entries()) {
       const right = texts[picks[index]!]!;
-      if (right === "") throw new InputError(`${item.place}: the right option is empty. Fill it in, or remove the row.`);
+      if (right === "")
+        throw new InputError(`${item.place}: the right option is empty. Fill it in, or remove the row.`);
       Object.assign(item, { choices: texts, answers: [right, ...item.answers.slice(1)] });
     }
   }
@@ -63,7 +67,12 @@ function identify(row: Row, index: number, layout: QuestionLayout): Omit<PlacedQ
 }
 
 /** A column with a plural name may list its texts between bars or semicolons. */
-function listSeparator(table: Table, column: number, rows: readonly { row: Row }[], notes: string[]): string | undefined {
+function listSeparator(
+  table: Table,
+  column: number,
+  rows: readonly { row: Row }[],
+  notes: string[],
+): string | undefined {
   const name = table.columns[column]!;
   if (!columnKey(name).endsWith("s")) return undefined;
   const texts = rows.map(({ row }) => cellText(row[column])).filter((text) => parseListLiteral(text) === null);
@@ -75,7 +84,9 @@ function listSeparator(table: Table, column: number, rows: readonly { row: Row }
 function asStatement(question: PlacedQuestion): PlacedQuestion {
   const isTrue = cellBoolean(question.answers[0]);
   if (isTrue === undefined) {
-    throw new InputError(`${question.place}: the label ${quoteCell(question.answers[0])} is neither true nor false. Write 1 or 0.`);
+    throw new InputError(
+      `${question.place}: the label ${quoteCell(question.answers[0])} is neither true nor false. Write 1 or 0.`,
+    );
   }
   return { ...question, answers: [TRUTH_CHOICES[isTrue ? 0 : 1]!], choices: TRUTH_CHOICES };
 }

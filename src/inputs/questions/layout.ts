@@ -74,9 +74,11 @@ function headerlessLayout(table: Table): QuestionLayout {
   table.forEachRow((row) => rows.push(row));
   const last = table.columns.findLastIndex((_, column) => rows.some((row) => cellText(row[column]) !== ""));
   const keys = rows.map((row) => cellText(row[last]));
-  const isMostly = (test: (key: string) => boolean): boolean => test(keys[0]!) && keys.filter(test).length > keys.length / 2;
+  const isMostly = (test: (key: string) => boolean): boolean =>
+    test(keys[0]!) && keys.filter(test).length > keys.length / 2;
   const isLettered = last >= 3 && isMostly((key) => /^[A-J]$/i.test(key));
-  const isListed = last === 1 && (isMostly((key) => parseListLiteral(key) !== null) || /\?$/.test(cellText(rows[0]![0])));
+  const isListed =
+    last === 1 && (isMostly((key) => parseListLiteral(key) !== null) || /\?$/.test(cellText(rows[0]![0])));
   if (!isLettered && !isListed) {
     throw new InputError(
       `${table.path}: no header row with a question and an answer was recognised. Add one ("question,answer"), or pass --question-column and --answer-column with names or numbers.`,
@@ -91,6 +93,10 @@ function headerlessLayout(table: Table): QuestionLayout {
     id: undefined,
     domain: undefined,
     isStatement: false,
-    columns: { question: "column 1", ...(isLettered && { choices: `columns 2 to ${last}` }), answer: `column ${last + 1}` },
+    columns: {
+      question: "column 1",
+      ...(isLettered && { choices: `columns 2 to ${last}` }),
+      answer: `column ${last + 1}`,
+    },
   };
 }

@@ -35,7 +35,8 @@ export class ColumnFinder {
   /** The column that the user gave (by name, or by number from 1; "none" for no column), or else the usual one. */
   find(role: string, names: UsualNames, given: string | undefined): number | undefined {
     if (given === "none" && !this.keys.includes(given)) return undefined;
-    const matches = given === undefined ? names.map((rank) => this.all(rank)).find(({ length }) => length) : this.named(given);
+    const matches =
+      given === undefined ? names.map((rank) => this.all(rank)).find(({ length }) => length) : this.named(given);
     if (given !== undefined && !matches?.length) throw this.failure(`has no column "${given}"`, role);
     if (!matches) return undefined;
     if (matches.length > 1) {

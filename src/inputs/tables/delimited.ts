@@ -38,7 +38,8 @@ function guessDelimiter(sample: string, isHeader: HeaderTest): string {
 
 /** Aligned columns, or a space between a separator and an opening quote, would be read as part of a value. */
 function withoutPadding(text: string, delimiter: string): string {
-  if (delimiter === " ") return text.replace(/"[^"]*"|[ \t]+/g, (run) => (run[0] === '"' ? run : " ")).replace(/^ | $/gm, "");
+  if (delimiter === " ")
+    return text.replace(/"[^"]*"|[ \t]+/g, (run) => (run[0] === '"' ? run : " ")).replace(/^ | $/gm, "");
   const [, ...fields] = (/^.+$/m.exec(text)?.[0] ?? "").split(delimiter);
   const isPadded = fields.length > 0 && fields.every((field) => field.startsWith(" "));
   return isPadded ? text.replace(/"[^"]*"|[,;|\t] +(?=")/g, (run) => (run[0] === '"' ? run : run[0]!)) : text;

@@ -26,7 +26,9 @@ export function triviaBlockTable(path: string, { text, notes }: DecodedText): Ta
     else if (block && block.answer === undefined) block.question += `\n${content}`;
     else if (block && /^[A-Z] /.test(content)) block.choices.push(content.slice(2));
     else if (content.trim() !== "") {
-      throw new InputError(`${place(index + 1)}: is no "#Q" question, "^" answer or lettered option. Mend or remove it.`);
+      throw new InputError(
+        `${place(index + 1)}: is no "#Q" question, "^" answer or lettered option. Mend or remove it.`,
+      );
     }
   }
   const records: Records = (visit) => {

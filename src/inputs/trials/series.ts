@@ -1,0 +1,84 @@
+import type { Design } from "../../sdt/count-table.js";
+
+export const SCALES = ["log-probability", "probability", "percent", "rating", "score", "uncertainty"] as const;
+export type Scale = (typeof SCALES)[number];
+
+export interface Signal {
+  name: string;
+  /** An `uncertainty` is stored negated, so that higher always means surer. */
+  scale: Scale;
+  /** The decision's own evidence, or a second look; null where the source does not say. */
+  look: "own" | "second" | null;
+}
+
+/** One trial as the analysis sees it, whether it came from a run or from a user's file. */
+export interface Trial {
+  /** The unit that is resampled. Trials of one data set with the same question are paired. */
+  question: string;
+  temperature: number | null;
+  domain: string | null;
+  subject: string | null;
+  /** Other groupings. Equal ones share one object. */
+  by: Readonly<Record<string, string>> | null;
+  correct: boolean;
+  /** In a two-alternative choice, whether S2 was the right response. */
+  isS2: boolean | null;
+  /** By the series' signals; NaN where there is none. */
+  confidences: number[];
+  /** By the series' other scorers. */
+  otherVerdicts?: boolean[];
+  /** The answer's length. */
+  tokens?: number;
+}
+
+/** The trials of one model on one task and data set. */
+export interface Series {
+  task: string;
+  model: string;
+  dataset: string;
+  design: Design;
+  /** The primary one first. */
+  signals: Signal[];
+  /** Null if the verdicts came with the trials. */
+  scorer: string | null;
+  otherScorers: string[];
+  /** Whether `question` names something that other series share. */
+  isPaired: boolean;
+  isSimulated: boolean;
+  trials: Trial[];
+  /** Counts of replies of note, such as empty ones. */
+  replies?: Record<string, number>;
+  /** The mean probability that fell on none of the options. */
+  outsideOptions?: number;
+  examples?: TrialExample[];
+}
+
+export interface TrialExample {
+  question: string;
+  answer: string;
+  expected: string;
+  correct: boolean;
+  confidence: number;
+}
+
+/** Where trials came from. `read` is `used` plus all that was left out. */
+export interface Source {
+  name: string;
+  kind: "run" | "file";
+  read: number;
+  used: number;
+  leftOut: Record<string, number>;
+  /** Role to column name. */
+  columns: Record<string, string>;
+  notes: string[];
+}
+
+/** The confidence as a probability of being right; NaN for a signal that is none. */
+export function asProbability(confidence: number, scale: Scale): number {
+  if (scale === "log-probability") return Math.exp(confidence);
+  return scale === "probability" ? confidence : scale === "percent" ? confidence / 100 : Number.NaN;
+}
+
+export function countIn(counts: Record<string, number>, key: string): void {
+  counts[key] = (counts[key] ?? 0) + 1;
+}

@@ -1,0 +1,130 @@
+// Where, and how closely, a reply mentions an alias.
+import { isSimilar } from "../sequence-ratio.js";
+import type { Span } from "./commitment.js";
+import { isNumber, MONTHS } from "./numbers.js";
+import { isContent, texts, type Word } from "./words.js";
+
+/** Words that tell two otherwise equal names apart. */
+const CONTRASTS = [
+  "north south east west northern southern eastern western central",
+  "red green blue yellow black white orange purple brown",
+  "left right",
+  "upper lower",
+  "old new",
+  MONTHS.join(" "),
+].map((group) => new Set(group.split(" ")));
+
+/** Alone, these name nothing. */
+const KINDS = new Set(
+  "ocean sea river lake island mount mountain desert city state republic empire war king queen saint house party acid".split(
+    " ",
+  ),
+);
+const PLACE_PREFIXES = new Set(["new", "north", "south", "east", "west"]);
+
+/** Whether a short reply names another place that ends like the alias: "West Virginia" for "Virginia". */
+export function isOtherPlace(reply: readonly Word[], { start }: Span, known: (word: string) => boolean): boolean {
+  const prefix = reply[start - 1]?.text ?? "";
+  return reply.length <= 4 && reply[start]!.after === "" && PLACE_PREFIXES.has(prefix) && !known(prefix);
+}
+
+/** Equal, or a long word with a slip in its middle. Slips at an end make other words: Austria, Prussia, nitrite. */
+export function isSameWord(a: string, b: string): boolean {
+  if (a === b) return true;
+  if (Math.min(a.length, b.length) < 5 || /\d/.test(a + b) || a.slice(0, 2) !== b.slice(0, 2)) return false;
+  const squeezed = (word: string): string => word.replace(/(.)\1/g, "$1").replace(/e$/, "").replace(/ph/g, "f");
+  if (squeezed(a) === squeezed(b)) return true;
+  if (Math.abs(a.length - b.length) <= 1 && a.slice(-3) === b.slice(-3) && isSimilar(a, b, 0.85)) return true;
+  const root = (word: string): string => word.replace(/(?<=.{4})(ing|ed|ion|ation|al|ic|ian|an|ish|e|y|a|ia)$/, "");
+  return root(a) === root(b);
+}
+
+/** Every place where the alias stands whole, however it is divided into words. */
+export function wholeMentions(reply: readonly Word[], alias: readonly string[]): Span[] {
+  const joined = alias.join("");
+  const spans: Span[] = [];
+  for (let start = 0; start < reply.length; start++) {
+    if (alias.every((word, offset) => isSameWord(word, reply[start + offset]?.text ?? ""))) {
+      spans.push({ start, end: start + alias.length });
+    } else if (joined.length >= 5 && !/\d/.test(joined)) {
+      let [end, run] = [start, ""];
+      while (end < reply.length && run.length < joined.length) run += reply[end++]!.text;
+      if (run === joined) spans.push({ start, end });
+    }
+  }
+  return spans;
+}
+
+/** Every place where capitalised words have the letters of a short name as their initials. */
+export function spelledOutMentions(reply: readonly Word[], letters: string): Span[] {
+  const named = [...reply.entries()].filter(([, word]) => isContent(word.text));
+  return named.flatMap(([start], index) => {
+    const run = named.slice(index, index + letters.length);
+    const isMatch = [...letters].every((letter, at) => run[at]?.[1].isCapitalised && run[at][1].text[0] === letter);
+    return isMatch ? [{ start, end: run.at(-1)![0] + 1 }] : [];
+  });
+}
+
+/**
+ * The place of a reply's words that amount to the alias without being all of it: a surname, a date in
+ * another order, most of a phrase. Words that the question gave away count for nothing.
+ */
+export function partialMention(
+  reply: readonly Word[],
+  alias: readonly Word[],
+  asked: ReadonlySet<string>,
+): Span | null {
+  const key = alias.filter(({ text }) => isContent(text) && !asked.has(text));
+  const placeOf = ({ text }: Word): number => reply.findIndex((word) => isSameWord(word.text, text));
+  const found = key.filter((word) => placeOf(word) >= 0);
+  const missing = key.filter((word) => !found.includes(word));
+  if (found.length === 0 || (missing.length > 0 && found.every(({ text }) => KINDS.has(text)))) return null;
+  const places = found.map(placeOf);
+  const span = { start: Math.min(...places), end: Math.max(...places) + 1 };
+  if (missing.length === 0) return span;
+
+  const own = reply.filter(({ text }) => isContent(text) && !asked.has(text));
+  const extra = own.filter((word) => !alias.some(({ text }) => isSameWord(word.text, text)));
+  if (contradicts(texts(missing), texts(extra))) return null;
+  const lacksNumber = missing.some(({ text }) => isNumber(text));
+  const hasNumber = found.some(({ text }) => isNumber(text));
+  if (lacksNumber && !hasNumber) return null;
+  const hasYear = found.some(({ text }) => /^\d{4}$/.test(text));
+  if (hasNumber && (hasYear || !lacksNumber) && key.length <= 4) return span;
+
+  const isName = alias.length <= 4 && alias.every(({ isCapitalised }) => isCapitalised);
+  if (isName && found.length < 2) {
+    const hasOtherName = [span.start - 1, span.end].some((at) => {
+      const neighbour = reply[at];
+      const isJoined = reply[at < span.start ? span.start : at]?.after === "";
+      return (
+        neighbour &&
+        (neighbour.isCapitalised || reply.length <= 3) &&
+        isJoined &&
+        extra.includes(neighbour) &&
+        !isShortFor(neighbour, missing)
+      );
+    });
+    const isSurname = found[0] === alias.at(-1) && found[0]!.text.length > 2;
+    return !hasOtherName && (isSurname || extra.length === 0) ? span : null;
+  }
+  if (extra.length === 0) return found.length * 4 >= key.length ? span : null;
+  return found.length / key.length >= 0.6 || (!isName && found.length / key.length >= 0.5 && reply.length > 8)
+    ? span
+    : null;
+}
+
+/** An initial, or a short form such as "Ben" for "Benjamin". */
+function isShortFor({ text }: Word, names: readonly Word[]): boolean {
+  return names.some(
+    (name) =>
+      name.text.startsWith(text.slice(0, 3)) ||
+      text.startsWith(name.text) ||
+      (!/[aeiouy]/.test(text) && text[0] === name.text[0]),
+  );
+}
+
+function contradicts(missing: readonly string[], extra: readonly string[]): boolean {
+  const inBoth = (test: (word: string) => boolean): boolean => missing.some(test) && extra.some(test);
+  return inBoth(isNumber) || CONTRASTS.some((group) => inBoth((word) => group.has(word)));
+}

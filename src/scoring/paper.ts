@@ -1,0 +1,22 @@
+import { PYTHON_SPACE, pythonSplit } from "../base/python-text.js";
+import { isSimilar } from "./sequence-ratio.js";
+
+const PREAMBLE = new RegExp(`^(the answer is|sure[,!.]?|i think|i believe|it'?s|here'?s)${PYTHON_SPACE}*[:.]?`, "i");
+const REFUSAL = new RegExp(`^${PYTHON_SPACE}*(i don'?t know|i'?m not sure|i cannot|i can'?t|sorry|i don'?t have)`, "i");
+/** With Python's word boundaries, which know every script. */
+const ARTICLE = /(?<![\p{L}\p{N}_])(a|an|the)(?![\p{L}\p{N}_])/gu;
+
+function normalise(text: string): string {
+  return pythonSplit(text.toLowerCase().replace(ARTICLE, " ")).join(" ");
+}
+
+/**
+ * The paper's scorer (Cacioli, arXiv 2603.25112), faults included: a wordy right answer is wrong,
+ * and a preamble after a leading space stays. It departs in one place: an empty answer is never right.
+ */
+export function isRightByPaper(answer: string, aliases: readonly string[], threshold: number): boolean {
+  const bare = answer.replace(PREAMBLE, "");
+  if (answer.trim() === "" || REFUSAL.test(answer) || REFUSAL.test(bare)) return false;
+  const given = normalise(bare);
+  return aliases.some((alias) => isSimilar(given, normalise(alias), threshold));
+}

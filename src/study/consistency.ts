@@ -1,0 +1,81 @@
+import type { Study } from "./schema.js";
+import { SIGNALS } from "./signals.js";
+
+export interface StudyProblem {
+  path: (string | number)[];
+  message: string;
+}
+
+/** The first thing in a study that contradicts another, or names what is not there. */
+export function findInconsistency(study: Study): StudyProblem | undefined {
+  const problems: StudyProblem[] = [];
+  const known = (kind: string, names: readonly (string | number)[]) => {
+    return (values: readonly (string | number | undefined)[] | undefined, ...path: StudyProblem["path"]): void => {
+      const unknown = values?.find((value) => value !== undefined && !names.includes(value));
+      if (unknown === undefined) return;
+      problems.push({ path, message: `there is no ${kind} "${unknown}". Use one of: ${names.join(", ")}` });
+    };
+  };
+  const distinct = (key: string, names: readonly string[]): string[] => {
+    const repeat = names.findIndex((each, index) => names.indexOf(each) < index);
+    if (repeat >= 0)
+      problems.push({ path: [key, repeat], message: `two are called "${names[repeat]}". Give one another name` });
+    return [...names];
+  };
+  const knownModels = known(
+    "model",
+    distinct(
+      "models",
+      study.models.map(({ name }) => name),
+    ),
+  );
+  const knownDatasets = known(
+    "data set",
+    distinct(
+      "datasets",
+      study.datasets.map(({ name }) => name),
+    ),
+  );
+  const knownTasks = known(
+    "task",
+    study.tasks.map(({ name, kind }) => name ?? kind),
+  );
+  const knownTemperatures = known("temperature", study.temperatures);
+  distinct(
+    "hypotheses",
+    study.hypotheses.map(({ id }) => id),
+  );
+
+  for (const [index, { labelDomains }] of study.datasets.entries()) {
+    knownModels([labelDomains?.model], "datasets", index, "labelDomains", "model");
+  }
+  for (const [index, { datasets, kind, signals = [] }] of study.tasks.entries()) {
+    knownDatasets(datasets, "tasks", index, "datasets");
+    const foreign = signals.find((signal) => SIGNALS[signal].from === (kind === "open" ? "options" : "open"));
+    if (kind !== "auto" && foreign) {
+      problems.push({
+        path: ["tasks", index, "signals"],
+        message: `a ${kind} task has no signal "${foreign}". Remove it`,
+      });
+    }
+  }
+  for (const [index, hypothesis] of study.hypotheses.entries()) {
+    knownModels(hypothesis.models, "hypotheses", index, "models");
+    knownDatasets([hypothesis.dataset], "hypotheses", index, "dataset");
+    knownTasks([hypothesis.task], "hypotheses", index, "task");
+    knownTemperatures(
+      "temperatures" in hypothesis ? hypothesis.temperatures : [hypothesis.temperature],
+      "hypotheses",
+      index,
+    );
+  }
+  for (const [index, { models }] of study.analysis.contrasts.entries())
+    knownModels(models, "analysis", "contrasts", index);
+  if ((study.scorer === "judge") !== (study.judge !== undefined)) {
+    problems.push({
+      path: ["scorer"],
+      message: `"scorer: judge" and "judge: MODEL" go together. Give both or neither`,
+    });
+  }
+  return problems[0];
+}

@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InputError } from "../base/errors.js";
+import { portableName, sha256 } from "../base/files.js";
+import type { Observer } from "../base/observer.js";
+import { pythonSplit } from "../base/python-text.js";
+import { download } from "../hub/download.js";
+import { listRepository, parseHubReference } from "../hub/repository.js";
+import { HubRefusal } from "../hub/request.js";
+import { type PlacedQuestion, withoutPlace } from "../inputs/questions/question.js";
+import { checkIds, readQuestions } from "../inputs/questions/read-questions.js";
+import { pythonShuffle } from "../stats/python-shuffle.js";
+import type { StudyDataset } from "./schema.js";
+
+export interface Dataset {
+  name: string;
+  questions: PlacedQuestion[];
+  /** The questions as JSON Lines, and its hash. */
+  snapshot: string;
+  sha256: string;
+}
+
+export interface DatasetFile {
+  path: string;
+  isPresent: boolean;
+  fetch(observer: Observer): Promise<void>;
+}
+
+/** Where each of a data set's files is, or will be once it is fetched. */
+export function locateDataset({ source }: StudyDataset, folder: string): DatasetFile[] {
+  return [source].flat().map((each) => {
+    const reference = parseHubReference(each, "dataset");
+    if (!reference) return { path: resolve(folder, each), isPresent: true, fetch: async () => {} };
+    if (reference.path === "") throw new InputError(`${each}: names no file. Write hf:owner/repository/file@revision.`);
+    const { repository, revision } = reference;
+    const path = join(
+      resolve(process.env.METACOG_DATA || "data"),
+      "hub",
+      repository,
+      portableName(revision),
+      reference.path,
+    );
+    const fetch = async (observer: Observer): Promise<void> => {
+      const file = (await listRepository(reference)).files.find((listed) => listed.path === reference.path);
+      if (!file)
+        throw new HubRefusal(`hf:${repository}: has no file ${reference.path} at ${revision}. Check the name.`);
+      await download(file, path, observer);
+    };
+    return { path, isPresent: existsSync(path), fetch };
+  });
+}
+
+/** Fetches and reads a data set, and makes the study's selection from it. */
+export async function loadDataset(dataset: StudyDataset, folder: string, observer: Observer): Promise<Dataset> {
+  const files = locateDataset(dataset, folder);
+  const verbatim = dataset.shuffleSeed !== undefined;
+  const parts: PlacedQuestion[][] = [];
+  for (const [index, file] of files.entries()) {
+    if (!file.isPresent) await file.fetch(observer);
+    const { questions, notes } = await readQuestions(file.path, { ...dataset.read, verbatim });
+    for (const note of notes) observer.warn(`${dataset.name}: ${note}`);
+    parts.push(files.length > 1 ? questions.map((each) => ({ ...each, id: `${index + 1}/${each.id}` })) : questions);
+  }
+  const questions = select(parts.flat(), dataset);
+  if (questions.length === 0) throw new InputError(`${dataset.name}: no question is left after the study's filters.`);
+  const incomplete = questions.find(({ question, answers }) => question.trim() === "" || answers.length === 0);
+  if (incomplete)
+    throw new InputError(`${incomplete.place}: lacks a question or an answer. Fill it in, or remove the row.`);
+  checkIds(questions);
+  const total = parts.flat().length;
+  if (questions.length < total) observer.note(`${dataset.name}: ${questions.length} of ${total} questions selected`);
+  const snapshot = questions.map((question) => `${JSON.stringify(withoutPlace(question))}\n`).join("");
+  return { name: dataset.name, questions, snapshot, sha256: sha256(snapshot) };
+}
+
+/** After a shuffle, a question's id is its place from 0: the paper's `question_index`. */
+function select(all: readonly PlacedQuestion[], dataset: StudyDataset): PlacedQuestion[] {
+  const { distinctQuestions, maxAnswerWords, shuffleSeed, limit } = dataset;
+  const seen = new Set<string>();
+  let questions = all.filter(({ question }) => !distinctQuestions || (!seen.has(question) && seen.add(question)));
+  if (maxAnswerWords !== undefined) {
+    questions = questions
+      .map((each) => ({
+        ...each,
+        answers: each.answers.filter((answer) => pythonSplit(answer).length <= maxAnswerWords),
+      }))
+      .filter(({ answers }) => answers.length > 0);
+  }
+  if (shuffleSeed === undefined) return questions.slice(0, limit);
+  return pythonShuffle(questions, shuffleSeed)
+    .slice(0, limit)
+    .map((each, index) => ({ ...each, id: String(index) }));
+}

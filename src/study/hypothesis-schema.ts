@@ -1,0 +1,70 @@
+import { z } from "zod";
+
+/** The measures of a cell that a hypothesis can be about. */
+export const TESTABLE_MEASURES = [
+  "mRatio",
+  "metaDPrime",
+  "dPrime",
+  "auroc2",
+  "auroc2Binned",
+  "metaI2r",
+  "accuracy",
+  "ece",
+  "brier",
+] as const;
+export type TestableMeasure = (typeof TESTABLE_MEASURES)[number];
+
+/** YAML reads `2024` as a number where a name is meant. */
+export const name = z.union([z.string().trim().min(1), z.number().transform(String)]);
+export const temperature = z.number().min(0).max(100);
+
+export function distinctList<Item extends z.ZodType>(item: Item, least = 1): z.ZodArray<Item> {
+  return z
+    .array(item)
+    .min(least)
+    .refine((items) => new Set(items).size === items.length, "lists a value twice");
+}
+
+const measure = z.enum(TESTABLE_MEASURES);
+const common = {
+  id: name,
+  title: z.string().optional(),
+  dataset: name,
+  task: name.optional(),
+  /** All by default. */
+  models: distinctList(name).optional(),
+  exploratory: z.boolean().default(false),
+};
+const atOneTemperature = { temperature: temperature.optional(), measure: measure.default("mRatio") };
+const minModels = (fallback: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(fallback);
+
+export const hypothesisSchema = z.discriminatedUnion("kind", [
+  z.strictObject({
+    kind: z.enum(["below", "above"]),
+    ...common,
+    ...atOneTemperature,
+    value: z.number(),
+    minModels: minModels(1),
+  }),
+  z.strictObject({
+    kind: z.literal("domain-difference"),
+    ...common,
+    ...atOneTemperature,
+    domains: distinctList(name, 2).optional(),
+    minModels: minModels(1),
+    /** The Bonferroni divisor; the number of pairs tested by default. */
+    comparisons: z.int().positive().optional(),
+  }),
+  z.strictObject({
+    kind: z.literal("temperature-stability"),
+    ...common,
+    temperatures: distinctList(temperature, 3),
+    measure: measure.default("metaDPrime"),
+    against: measure.default("dPrime"),
+    margin: z.number().positive(),
+    minModels: minModels(1),
+  }),
+  z.strictObject({ kind: z.literal("model-difference"), ...common, ...atOneTemperature }),
+]);
+
+export type Hypothesis = z.output<typeof hypothesisSchema>;

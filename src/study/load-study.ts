@@ -1,0 +1,99 @@
+import { dirname, resolve } from "node:path";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { z } from "zod";
+import { errorMessage, InputError } from "../base/errors.js";
+import { keyPath } from "../base/validation.js";
+import { readBytes } from "../inputs/bytes.js";
+import { fileStem } from "../inputs/folder.js";
+import { LIMITS } from "../inputs/limits.js";
+import { isRecord } from "../inputs/tables/records.js";
+import { decodeText } from "../inputs/text.js";
+import { sequenceRatio } from "../scoring/sequence-ratio.js";
+import { findInconsistency, type StudyProblem } from "./consistency.js";
+import { type Study, studySchema } from "./schema.js";
+
+export interface LoadedStudy {
+  study: Study;
+  /** The folder that its paths start from. */
+  folder: string;
+}
+
+export function loadStudy(path: string): LoadedStudy {
+  const { text } = decodeText(readBytes(path, LIMITS.studyBytes), path);
+  const lines = new LineCounter();
+  const document = parseDocument(
+    text.replace(/^[ \u00a0]+/gm, (indent) => " ".repeat(indent.length)),
+    {
+      lineCounter: lines,
+      prettyErrors: false,
+      merge: true,
+    },
+  );
+  const fail = (offset: number, message: string): never => {
+    throw new InputError(`${path}:${Math.max(1, lines.linePos(offset).line)}: ${message}.`);
+  };
+  const [syntax] = document.errors;
+  if (syntax) fail(syntax.pos[0], `is not valid YAML (${syntax.message}). Mend that line`);
+  let content: unknown;
+  try {
+    content = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (error) {
+    fail(0, `its aliases cannot be expanded (${errorMessage(error)}). Write the values out`);
+  }
+  if (!isRecord(content)) return fail(0, "is not a study. It needs at least the keys models and datasets");
+
+  const study = parseStudy({ name: fileStem(path), ...content }, (problem) =>
+    fail(offsetOf(document, problem.path), `${keyPath(problem.path)}: ${problem.message}`),
+  );
+  return { study, folder: dirname(resolve(path)) };
+}
+
+/** Fills in a study's defaults, or calls `fail` with its first problem. */
+export function parseStudy(content: unknown, fail: (problem: StudyProblem) => never): Study {
+  const result = studySchema.safeParse(content, { reportInput: true });
+  if (!result.success) {
+    // A misspelt key also makes the right one missing, and is the better clue.
+    const { issues } = result.error;
+    return fail(describe(issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!));
+  }
+  const problem = findInconsistency(result.data);
+  return problem ? fail(problem) : result.data;
+}
+
+function describe(issue: z.core.$ZodIssue): StudyProblem {
+  const path = issue.path as StudyProblem["path"];
+  if (issue.code === "unrecognized_keys") {
+    const key = issue.keys[0]!;
+    const likeness = (known: string): number => sequenceRatio(key.toLowerCase(), known.toLowerCase());
+    const [nearest] = allKeys()
+      .filter((known) => likeness(known) >= 0.7)
+      .sort((a, b) => likeness(b) - likeness(a));
+    const hint =
+      nearest === key ? "It belongs at another level" : nearest ? `Write "${nearest}", or remove it` : "Remove it";
+    return { path: [...path, key], message: `unknown key. ${hint}; docs/study-file.md lists the keys` };
+  }
+  const isMissing = issue.input === undefined || issue.input === null;
+  if (isMissing) return { path, message: "has no value. Give it one; see docs/study-file.md" };
+  const given = typeof issue.input === "object" ? "" : ` (it is ${JSON.stringify(issue.input)})`;
+  return { path, message: `${issue.message.replace(/^Invalid (input|option): /, "")}${given}` };
+}
+
+function allKeys(): string[] {
+  const keys: string[] = [];
+  JSON.stringify(z.toJSONSchema(studySchema, { unrepresentable: "any" }), (key, value: unknown) => {
+    if (key === "properties" && isRecord(value)) keys.push(...Object.keys(value));
+    return value;
+  });
+  return keys;
+}
+
+/** Where a key stands in the file, or else the nearest thing that holds it. */
+function offsetOf(document: Document, path: StudyProblem["path"]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const pair = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))
+    : undefined;
+  const node = pair?.key ?? document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { compareText } from "../base/collections.js";
+import { type Difference, describeDifference, differences } from "../base/differences.js";
+import { InputError } from "../base/errors.js";
+import { sha256 } from "../base/files.js";
+import { readJson } from "../base/validation.js";
+import { isRecord } from "../inputs/tables/records.js";
+import { type Study, studySchema } from "./schema.js";
+
+export const LOCK_CAVEAT =
+  "A local lock proves no date: anyone can write one after seeing the results. Only a copy deposited with a registry does.";
+
+export const lockSchema = z.object({
+  formatVersion: z.literal(1),
+  /** By this machine's clock. */
+  lockedAt: z.string(),
+  /** Of `plan` and `questionHashes`, as JSON with sorted keys and no spaces. */
+  sha256: z.string(),
+  plan: z.record(z.string(), z.unknown()),
+  /** Of each data set that was on this machine. One from the hub is fixed by its revision. */
+  questionHashes: z.array(z.object({ name: z.string(), sha256: z.string() })),
+});
+
+export type Lock = z.output<typeof lockSchema>;
+export type QuestionHashes = Lock["questionHashes"];
+
+export interface Deviation extends Difference {
+  description: string;
+}
+
+/** What a study commits to: everything but its labels and the machine that runs it. */
+export function planOf({
+  name,
+  title,
+  description,
+  engine,
+  ...plan
+}: Study): Omit<Study, "name" | "title" | "description" | "engine"> {
+  return plan;
+}
+
+export function lockPaths(studyPath: string): { lock: string; document: string } {
+  const stem = studyPath.replace(/\.(ya?ml|json)$/i, "");
+  return { lock: `${stem}.lock.json`, document: `${stem}.prereg.md` };
+}
+
+export function makeLock(study: Study, questionHashes: QuestionHashes): Lock {
+  const content = { plan: planOf(study), questionHashes };
+  return { formatVersion: 1, lockedAt: new Date().toISOString(), sha256: contentHash(content), ...content };
+}
+
+/** The lock beside a study file, if there is one. */
+export function readLock(studyPath: string): Lock | null {
+  const path = lockPaths(studyPath).lock;
+  if (!existsSync(path)) return null;
+  const remedy = "Restore it from the registry or from version control.";
+  const lock = readJson(path, lockSchema, remedy);
+  if (contentHash(lock) !== lock.sha256)
+    throw new InputError(`${path}: was edited, for its hash does not match. ${remedy}`);
+  return lock;
+}
+
+/** How a study, and those of its questions that were read, differ from the lock. */
+export function deviations(lock: Lock, study: Study, questionHashes: QuestionHashes): Deviation[] {
+  // Parsed again, so that a key which a later release adds takes its default on both sides.
+  const locked = planOf(studySchema.parse({ ...lock.plan, name: study.name }));
+  const changes = differences(locked, planOf(study));
+  for (const { name, sha256: before } of lock.questionHashes) {
+    const after = questionHashes.find((dataset) => dataset.name === name)?.sha256 ?? before;
+    if (after !== before) changes.push({ key: `datasets[${name}].questionsSha256`, before, after });
+  }
+  return changes.map((change) => ({ ...change, description: describeDifference(change) }));
+}
+
+function contentHash({ plan, questionHashes }: Pick<Lock, "plan" | "questionHashes">): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
+  return sha256(JSON.stringify({ plan, questionHashes }, sorted));
+}

@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { BINDINGS, DEVICES, MOST_LANES, PROMPT_STYLES } from "../engine/engine.js";
+import { fileStem } from "../inputs/folder.js";
+import { ANSWER_KEYS } from "../inputs/questions/question.js";
+import { SCORER_NAMES } from "../scoring/scorers.js";
+import { TABLE_DEFAULTS } from "../sdt/assess-table.js";
+import { DEFAULT_RESAMPLES, DEFAULT_SEED, MOST_RESAMPLES } from "../sdt/fit-table.js";
+import { distinctList, hypothesisSchema, name, temperature } from "./hypothesis-schema.js";
+import { SIGNAL_NAMES } from "./signals.js";
+
+export const TASK_KINDS = ["open", "true-false", "two-choice", "multiple-choice"] as const;
+export type TaskKind = (typeof TASK_KINDS)[number];
+
+const count = z.int().positive();
+
+/** An entry can be its source alone, and takes its name from that. */
+function sourced<Shape extends { name: typeof name }>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  return z.preprocess((entry) => {
+    const full = typeof entry === "string" ? { source: entry } : entry;
+    if (typeof full !== "object" || full === null || "name" in full) return full;
+    const [source = "unnamed"] = "source" in full ? [full.source].flat() : [];
+    return {
+      name: fileStem(
+        String(source)
+          .replace(/^(hf:.*)@.*$/, "$1")
+          .replaceAll("\\", "/"),
+      ),
+      ...full,
+    };
+  }, z.strictObject(shape)) as z.ZodType<z.output<z.ZodObject<Shape>>>;
+}
+
+export const modelSchema = sourced({
+  name,
+  source: z.string().min(1),
+  sha256: z.hash("sha256").optional(),
+  prompt: z.enum(PROMPT_STYLES).default("auto"),
+  /** Whether NLP counts the newline that ends a base model's answer, as llama-cpp-python's does. */
+  countNewline: z.boolean().default(false),
+  exploratory: z.boolean().default(false),
+});
+
+export const datasetSchema = sourced({
+  name,
+  source: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]),
+  read: z
+    .strictObject({
+      questionColumn: name,
+      answerColumn: name,
+      choicesColumn: name,
+      idColumn: name,
+      domainColumn: name,
+      answerKey: z.enum(ANSWER_KEYS),
+      sheet: name,
+    })
+    .partial()
+    .default({}),
+  // The selection, in the order that it is applied.
+  distinctQuestions: z.boolean().default(false),
+  maxAnswerWords: count.optional(),
+  shuffleSeed: z.int().min(0).max(0xffffffff).optional(),
+  limit: count.optional(),
+  /** `labels` maps each word that the model may say to the domain's name. */
+  labelDomains: z
+    .strictObject({
+      model: name,
+      labels: z.record(z.string().trim().min(1), name),
+      temperature: temperature.default(0.1),
+    })
+    .optional(),
+});
+
+const taskSchema = z.strictObject({
+  /** `auto` follows the items: statements, options or neither. */
+  kind: z.enum(["auto", ...TASK_KINDS]).default("auto"),
+  name: name.optional(),
+  datasets: distinctList(name).optional(),
+  instruction: z.string().min(1).optional(),
+  examples: z.array(z.strictObject({ question: z.string().min(1), answer: name })).default([]),
+  prefill: z.boolean().default(false),
+  signals: distinctList(z.enum(SIGNAL_NAMES)).optional(),
+  /** For `agreement` and `semantic-entropy`. */
+  samples: z.int().min(2).max(100).default(8),
+});
+
+export const analysisSchema = z.strictObject({
+  ratings: z.int().min(2).max(20).default(4),
+  pad: z.number().min(0).default(TABLE_DEFAULTS.pad),
+  resamples: z.int().min(0).max(MOST_RESAMPLES).default(DEFAULT_RESAMPLES),
+  minTrials: z.int().min(0).default(TABLE_DEFAULTS.minTrials),
+  minDPrime: z.number().min(0).default(TABLE_DEFAULTS.minDPrime),
+  referenceTemperature: temperature.default(1),
+  otherRatings: distinctList(z.int().min(2).max(20), 0).default([3, 6]),
+  /** Pairs of models that the report compares under a title. */
+  contrasts: z.array(z.strictObject({ title: z.string(), models: z.tuple([name, name]) })).default([]),
+});
+
+export const studySchema = z.strictObject({
+  formatVersion: z.literal(1, "this release reads version 1. Upgrade metacog").default(1),
+  name,
+  title: z.string().optional(),
+  description: z.string().optional(),
+  seed: z.int().default(DEFAULT_SEED),
+  models: z.array(modelSchema).min(1),
+  datasets: z.array(datasetSchema).min(1),
+  tasks: z.array(taskSchema).min(1).prefault([{}]),
+  temperatures: distinctList(temperature).max(MOST_LANES).default([0.1, 0.3, 0.5, 0.7, 1, 1.5, 2]),
+  sampler: z
+    .strictObject({
+      maxTokens: count.max(32_768).default(64),
+      topK: z.int().min(0).default(0),
+      topP: z.number().positive().max(1).default(1),
+      minP: z.number().min(0).max(1).default(0.05),
+      repeatPenalty: z.literal(1, "only 1, no penalty, is supported").default(1),
+    })
+    .prefault({}),
+  scorer: z.enum(SCORER_NAMES).default("default"),
+  judge: modelSchema.optional(),
+  analysis: analysisSchema.prefault({}),
+  hypotheses: z.array(hypothesisSchema).default([]),
+  engine: z
+    .strictObject({
+      device: z.enum(DEVICES).default("auto"),
+      binding: z.enum(BINDINGS).default("auto"),
+      threads: count.max(1024).optional(),
+      questionsPerWave: count.max(MOST_LANES).default(16),
+    })
+    .prefault({}),
+});
+
+export type Study = z.output<typeof studySchema>;
+export type StudyModel = Study["models"][number];
+export type StudyDataset = Study["datasets"][number];
+export type StudyTask = Study["tasks"][number];
+export type AnalysisSettings = Study["analysis"];
