@@ -1,15 +1,17 @@
 # Models that a study can name. `gguf` is downloaded; if the hub refuses it, `checkpoint` is converted to Q5_K_M.
-# `gigabytes` is the rough size of the Q5_K_M file.
+# `gigabytes` is the rough size of the Q5_K_M file. `cacheBytesPerToken` is 4 x layers x key-value width.
 
 smollm2-135m-instruct:
   description: SmolLM2 135M Instruct, the starter model
   gigabytes: 0.11
+  cacheBytesPerToken: 23040
   gguf: hf:bartowski/SmolLM2-135M-Instruct-GGUF/SmolLM2-135M-Instruct-Q5_K_M.gguf
   checkpoint: hf:HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
 
 smollm2-360m-instruct:
   description: SmolLM2 360M Instruct
   gigabytes: 0.29
+  cacheBytesPerToken: 40960
   gguf: hf:bartowski/SmolLM2-360M-Instruct-GGUF/SmolLM2-360M-Instruct-Q5_K_M.gguf
   checkpoint: hf:HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951
 
@@ -17,19 +19,23 @@ smollm2-360m-instruct:
 llama-3-8b-instruct:
   description: Llama 3 8B Instruct, from the paper
   gigabytes: 5.7
+  cacheBytesPerToken: 131072
   gguf: hf:bartowski/Meta-Llama-3-8B-Instruct-GGUF/Meta-Llama-3-8B-Instruct-Q5_K_M.gguf
 
 llama-3-8b:
   description: Llama 3 8B, the paper's base model
   gigabytes: 5.7
+  cacheBytesPerToken: 131072
   gguf: hf:QuantFactory/Meta-Llama-3-8B-GGUF/Meta-Llama-3-8B.Q5_K_M.gguf
 
 mistral-7b-instruct-v0.3:
   description: Mistral 7B Instruct v0.3, from the paper
   gigabytes: 5.1
+  cacheBytesPerToken: 131072
   gguf: hf:bartowski/Mistral-7B-Instruct-v0.3-GGUF/Mistral-7B-Instruct-v0.3-Q5_K_M.gguf
 
 gemma-2-9b-it:
   description: Gemma 2 9B Instruct, from the paper
   gigabytes: 6.6
+  cacheBytesPerToken: 344064
   gguf: hf:bartowski/gemma-2-9b-it-GGUF/gemma-2-9b-it-Q5_K_M.gguf

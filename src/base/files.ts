@@ -5,6 +5,7 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  readFileSync,
   renameSync,
   rmSync,
   writeFileSync,
@@ -16,6 +17,10 @@ import { writeFailure } from "./errors.js";
 /** A path inside this package. */
 export function packagePath(...parts: string[]): string {
   return join(fileURLToPath(new URL("../..", import.meta.url)), ...parts);
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
 }
 
 export function makeFolder(path: string): void {

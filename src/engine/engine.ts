@@ -79,6 +79,8 @@ export interface ModelFacts {
   deviceNames: string[];
   versions: Record<string, string>;
   contextLength: number;
+  /** Of keys and values, in half precision. */
+  cacheBytesPerToken: number;
   promptStyle: Exclude<PromptStyle, "auto">;
   warnings: string[];
 }

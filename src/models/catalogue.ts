@@ -7,6 +7,7 @@ import { packagePath } from "../base/files.js";
 const entrySchema = z.strictObject({
   description: z.string(),
   gigabytes: z.number(),
+  cacheBytesPerToken: z.number(),
   gguf: z.string(),
   checkpoint: z.string().optional(),
 });

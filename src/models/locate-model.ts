@@ -15,8 +15,8 @@ export const DEFAULT_QUANTIZATION = "Q5_K_M";
 export interface ModelLocation {
   /** Where the GGUF is, or will be. */
   path: string;
-  /** Its rough size before it is fetched, if the catalogue knows it. */
-  expectedBytes: number | null;
+  /** What the catalogue knows of one that is still to be fetched. */
+  entry?: CatalogueEntry;
   fetch(observer: Observer): Promise<void>;
 }
 
@@ -30,10 +30,10 @@ export function locateModel(source: string, folder: string): ModelLocation {
   const entry = isName ? readCatalogue().get(source) : undefined;
   const candidates = isName ? [asPath, namedModelPath(source)] : [asPath];
   const found = candidates.find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  if (found) return { path: found, expectedBytes: null, fetch: async () => {} };
+  if (found) return { path: found, fetch: async () => {} };
   if (entry) {
     const path = namedModelPath(source);
-    return { path, expectedBytes: entry.gigabytes * 1e9, fetch: (observer) => fetchEntry(entry, path, observer) };
+    return { path, entry, fetch: (observer) => fetchEntry(entry, path, observer) };
   }
   if (existsSync(asPath)) {
     throw new InputError(`${asPath}: is a folder. Name a GGUF file, or make one with "metacog models convert".`);
@@ -54,10 +54,10 @@ function locateOnHub(source: string, reference: HubReference): ModelLocation {
   const folder = join(modelsFolder(), "hub", reference.repository, portableName(reference.revision));
   if (reference.path.endsWith(".gguf")) {
     const path = join(folder, reference.path);
-    return { path, expectedBytes: null, fetch: (observer) => downloadGguf(reference, path, observer) };
+    return { path, fetch: (observer) => downloadGguf(reference, path, observer) };
   }
   const path = join(folder, reference.path, `${DEFAULT_QUANTIZATION}.gguf`);
-  return { path, expectedBytes: null, fetch: (observer) => convertModel(source, path, DEFAULT_QUANTIZATION, observer) };
+  return { path, fetch: (observer) => convertModel(source, path, DEFAULT_QUANTIZATION, observer) };
 }
 
 async function fetchEntry({ gguf, checkpoint }: CatalogueEntry, path: string, observer: Observer): Promise<void> {

@@ -16,7 +16,7 @@ export const SIGNALS = {
   "option-margin": { from: "options", look: "own", scale: "score" },
   "p-true": { from: "any", look: "second", scale: "probability" },
   stated: { from: "any", look: "second", scale: "percent" },
-  "stated-expected": { from: "any", look: "second", scale: "rating" },
+  "stated-expected": { from: "any", look: "second", scale: "score" },
   agreement: { from: "open", look: "second", scale: "probability" },
   "semantic-entropy": { from: "open", look: "second", scale: "uncertainty" },
 } as const satisfies Record<string, SignalInfo>;

@@ -2,7 +2,7 @@ import { commonPrefixLength } from "../../base/collections.js";
 import type { Workload } from "../engine.js";
 
 /** Room for an ordinary wave. The worst case of a whole wave would cost gigabytes, so an overflowing wave is split. */
-const WAVE_CELLS = 4096;
+export const WAVE_CELLS = 4096;
 
 /** How a workload sits in llama.cpp's cache. */
 export interface Layout {

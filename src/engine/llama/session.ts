@@ -57,7 +57,11 @@ export class Session {
     });
     this.format = new PromptFormat(model, path, promptStyle);
     const contextLength = model.fileInsights.trainContextSize ?? Number.POSITIVE_INFINITY;
-    return { ...facts, contextLength, promptStyle: this.format.style };
+    const { block_count: layers = 0, embedding_length: width = 0, attention } = model.fileInfo.architectureMetadata;
+    const heads = attention?.head_count ?? 1;
+    const cacheHeads = Math.max(...[attention?.head_count_kv ?? heads].flat());
+    const cacheBytesPerToken = 4 * layers * cacheHeads * (attention?.key_length ?? width / heads);
+    return { ...facts, contextLength, cacheBytesPerToken, promptStyle: this.format.style };
   }
 
   async survey(prompts: readonly Prompt[]): Promise<PromptSurvey> {

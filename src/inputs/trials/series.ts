@@ -50,6 +50,7 @@ export interface Series {
   replies?: Record<string, number>;
   /** The mean probability that fell on none of the options. */
   outsideOptions?: number;
+  /** The errors of which the model was surest. */
   examples?: TrialExample[];
 }
 
@@ -57,7 +58,6 @@ export interface TrialExample {
   question: string;
   answer: string;
   expected: string;
-  correct: boolean;
   confidence: number;
 }
 

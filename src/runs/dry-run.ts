@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { sum } from "../base/collections.js";
+import { WorkError } from "../base/errors.js";
+import { type Observer, silentObserver } from "../base/observer.js";
+import { WAVE_CELLS } from "../engine/llama/layout.js";
+import { type HubReference, listRepository, parseHubReference } from "../hub/repository.js";
+import { locateModel } from "../models/locate-model.js";
+import { modelParts } from "../models/model-file.js";
+import { type Dataset, loadDataset, locateDataset } from "../study/datasets.js";
+import type { LoadedStudy } from "../study/load-study.js";
+import type { Study, StudyDataset, StudyModel } from "../study/schema.js";
+import { planStudy } from "../tasks/plan.js";
+import { readyModel } from "./open-model.js";
+import { studyModels } from "./run-study.js";
+
+/** llama.cpp's working buffers and the two Node processes. */
+const OVERHEAD_BYTES = 0.6e9;
+
+/** A null is unknown, and `notes` says why. */
+export interface DryRun {
+  trials: number | null;
+  downloadBytes: number;
+  /** For the largest model, since one is held at a time. */
+  memoryBytes: number | null;
+  models: { name: string; downloadBytes: number | null; memoryBytes: number | null }[];
+  datasets: { name: string; questions: number | null; downloadBytes: number | null }[];
+  notes: string[];
+}
+
+/** What a study will take. It fetches and writes nothing. */
+export async function dryRun({ study, folder }: LoadedStudy, observer: Observer): Promise<DryRun> {
+  const notes: string[] = [];
+  const models: DryRun["models"] = [];
+  for (const model of studyModels(study)) models.push(await sizeModel(model, study, folder, notes));
+  const datasets: DryRun["datasets"] = [];
+  const loaded: Dataset[] = [];
+  for (const dataset of study.datasets) {
+    const absent = locateDataset(dataset, folder).flatMap(({ isPresent }, index) =>
+      isPresent ? [] : [[dataset.source].flat()[index]!],
+    );
+    if (absent.length === 0) loaded.push(await loadDataset(dataset, folder, observer));
+    const sizes = await Promise.all(absent.map((source) => hubBytes(parseHubReference(source, "dataset")!, notes)));
+    const questions = absent.length === 0 ? loaded.at(-1)!.questions.length : (dataset.limit ?? null);
+    datasets.push({
+      name: dataset.name,
+      questions,
+      downloadBytes: sizes.includes(null) ? null : sum(sizes as number[]),
+    });
+  }
+  const isLoaded = loaded.length === datasets.length;
+  const trials = isLoaded ? sum(planStudy(study, loaded).blocks.map((block) => block.trials)) : trialsByLimit(study);
+  if (trials === null) notes.push("The number of trials is unknown until the data sets are fetched.");
+  const memories = models.map(({ memoryBytes }) => memoryBytes);
+  if (memories.includes(null))
+    notes.push("The memory of a model outside the catalogue is unknown until it is fetched.");
+  return {
+    trials,
+    downloadBytes: sum([...models, ...datasets].map(({ downloadBytes }) => downloadBytes ?? 0)),
+    memoryBytes: memories.includes(null) ? null : Math.max(...(memories as number[])),
+    models,
+    datasets,
+    notes: [...new Set(notes)],
+  };
+}
+
+function trialsByLimit({ tasks, datasets, models, temperatures }: Study): number | null {
+  const counts = tasks.flatMap((task) => {
+    const perQuestion = task.kind === "auto" ? Number.NaN : task.kind === "open" ? temperatures.length : 1;
+    const isUsed = ({ name }: StudyDataset): boolean => task.datasets?.includes(name) ?? true;
+    return datasets.filter(isUsed).map(({ limit }) => (limit ?? Number.NaN) * perQuestion * models.length);
+  });
+  return Number.isNaN(sum(counts)) ? null : sum(counts);
+}
+
+async function sizeModel(
+  model: StudyModel,
+  study: Study,
+  folder: string,
+  notes: string[],
+): Promise<DryRun["models"][number]> {
+  const location = locateModel(model.source, folder);
+  const memory = (bytes: number, cacheBytesPerToken: number): number =>
+    bytes + WAVE_CELLS * cacheBytesPerToken + OVERHEAD_BYTES;
+  if (existsSync(location.path)) {
+    const ready = await readyModel(model, location, study.engine, silentObserver);
+    const cache = await ready.withEngine(async ({ facts }) => facts.cacheBytesPerToken);
+    return { name: model.name, downloadBytes: 0, memoryBytes: memory(ready.facts.bytes, cache) };
+  }
+  const { entry } = location;
+  if (!entry)
+    return {
+      name: model.name,
+      downloadBytes: await hubBytes(parseHubReference(model.source, "model")!, notes),
+      memoryBytes: null,
+    };
+  return {
+    name: model.name,
+    downloadBytes: entry.gigabytes * 1e9,
+    memoryBytes: memory(entry.gigabytes * 1e9, entry.cacheBytesPerToken),
+  };
+}
+
+async function hubBytes(reference: HubReference, notes: string[]): Promise<number | null> {
+  try {
+    const { files } = await listRepository(reference);
+    const named = files.filter(({ path }) => modelParts(reference.path).includes(path));
+    return sum(
+      (named.length > 0 ? named : files.filter(({ path }) => path.endsWith(".safetensors"))).map(({ size }) => size),
+    );
+  } catch (error) {
+    if (!(error instanceof WorkError)) throw error;
+    notes.push(`A download's size is unknown, and not in the total. ${error.message}`);
+    return null;
+  }
+}

@@ -1,0 +1,103 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { writeJson } from "../base/files.js";
+import { readJson } from "../base/validation.js";
+import { PROMPT_STYLES } from "../engine/engine.js";
+import { lockSchema } from "../study/prereg-lock.js";
+import { studySchema } from "../study/schema.js";
+import { blockSchema } from "../tasks/block.js";
+
+/** A path that stays inside the run folder. */
+const innerPath = z.string().regex(/^[a-z]+(\/[\w-][\w.-]*)+$/);
+
+const modelFactsSchema = z.object({
+  name: z.string(),
+  file: z.string(),
+  sha256: z.string(),
+  bytes: z.number(),
+  origin: z.string().nullable(),
+});
+
+const stageFactsSchema = z.object({
+  file: z.string(),
+  model: z.string(),
+  records: z.int(),
+  promptStyle: z.enum(PROMPT_STYLES),
+  /** Of the token ids of all its prompts. */
+  promptSha256: z.string(),
+  examplePrompt: z.object({ text: z.string(), tokens: z.array(z.number()) }),
+  device: z.string(),
+  deviceNames: z.array(z.string()),
+  binding: z.string(),
+  threads: z.number(),
+  gpuLayers: z.number(),
+  versions: z.record(z.string(), z.string()),
+});
+
+/** Verdicts that are kept beside the trials: a judge's, or those of a later scoring. */
+const scoringSchema = z.object({
+  name: z.string(),
+  scorer: z.string(),
+  /** The rules' version, or the judge's hash. */
+  version: z.union([z.number(), z.string()]),
+  /** Of the corrected questions, if it used any. */
+  questionsSha256: z.string().nullable(),
+  folder: innerPath,
+});
+
+const manifestSchema = z.object({
+  formatVersion: z.literal(1, "this release reads version 1, so upgrade metacog"),
+  metacog: z.string(),
+  platform: z.string(),
+  startedAt: z.string(),
+  study: studySchema,
+  lock: lockSchema.nullable(),
+  models: z.array(modelFactsSchema),
+  datasets: z.array(z.object({ name: z.string(), file: innerPath, questions: z.int(), sha256: z.string() })),
+  /** The version of each scorer whose verdicts the trials hold. */
+  scorers: z.record(z.string(), z.number()),
+  scorings: z.array(scoringSchema),
+  blocks: z.array(blockSchema),
+  stages: z.array(stageFactsSchema),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+export type StageFacts = z.output<typeof stageFactsSchema>;
+export type Scoring = z.output<typeof scoringSchema>;
+
+export function isRunFolder(folder: string): boolean {
+  return existsSync(join(folder, "manifest.json"));
+}
+
+export function readManifest(folder: string): Manifest {
+  return readJson(join(folder, "manifest.json"), manifestSchema, "Restore it from a copy, or use another folder.");
+}
+
+export function writeManifest(folder: string, manifest: Manifest): void {
+  writeJson(join(folder, "manifest.json"), manifest);
+}
+
+/** What makes a run's trials and results what they are. A file may move, so it counts by its hash. */
+export function settingsOf({ study, models, datasets, scorers }: Manifest): Record<string, unknown> {
+  const { name, title, description, engine, judge, ...settings } = study;
+  const withHash = <Entry extends { name: string; source: unknown }>(
+    { source, ...entry }: Entry,
+    files: readonly { name: string; sha256: string }[],
+    fileName = entry.name,
+  ): object => ({ ...entry, sha256: files.find((file) => file.name === fileName)?.sha256 });
+  return {
+    ...settings,
+    models: study.models.map((model) => withHash(model, models)),
+    datasets: study.datasets.map((dataset) => withHash(dataset, datasets)),
+    judge: judge && withHash(judge, models, judgeName(judge.name)),
+    scorerVersions: scorers,
+    // The device and the binding count by what they turn out to be, which each stage checks.
+    engine: { questionsPerWave: engine.questionsPerWave },
+  };
+}
+
+/** A judge's name among the manifest's models, where it may also stand as a subject. */
+export function judgeName(model: string): string {
+  return `judge ${model}`;
+}

@@ -1,0 +1,158 @@
+import { InputError } from "../base/errors.js";
+import type { PlacedQuestion } from "../inputs/questions/question.js";
+import { countIn, type Series, type Trial, type TrialExample } from "../inputs/trials/series.js";
+import { SIGNALS } from "../study/signals.js";
+import { answerKey, type Block, trialsFile } from "../tasks/block.js";
+import { choiceTrialSchema, optionSignals } from "../tasks/choice/choose.js";
+import { verdictSchema } from "../tasks/judge.js";
+import { answerLogprobs, type OpenTrial, openTrialSchema, tokenSignals } from "../tasks/open/record.js";
+import { needsSamples, readSamples, sampleSignals } from "../tasks/open/samples.js";
+import { readSecondLook, secondLooks } from "../tasks/second-look.js";
+import type { ReadStage } from "../tasks/stage.js";
+import type { Manifest } from "./manifest.js";
+import { verdictsFile } from "./scorings.js";
+
+export interface BlockSource {
+  folder: string;
+  manifest: Manifest;
+  block: Block;
+  read: ReadStage;
+  questions: ReadonlyMap<string, PlacedQuestion>;
+  scorer: string;
+}
+
+/** A trial with what a reader of the report wants to see of it. */
+interface ToldTrial {
+  trial: Trial;
+  answer: string;
+  expected: string;
+}
+
+/** A block's trials for the analysis, with its follow-up stages joined in. */
+export function readBlock(source: BlockSource): Series {
+  const { task, kind, model, dataset, signals } = source.block;
+  const series: Series = {
+    task,
+    model,
+    dataset,
+    design: kind === "true-false" || kind === "two-choice" ? "choice" : "open",
+    signals: signals.map((name) => ({ name, scale: SIGNALS[name].scale, look: SIGNALS[name].look })),
+    scorer: null,
+    otherScorers: [],
+    isPaired: true,
+    isSimulated: false,
+    trials: [],
+    replies: {},
+  };
+  const told = kind === "open" ? readOpen(source, series) : readChoices(source, series);
+  series.trials = told.map(({ trial }) => trial);
+  series.examples = confidentErrors(told, source.questions);
+  return series;
+}
+
+function readOpen(source: BlockSource, series: Series): ToldTrial[] {
+  const { manifest, block, read, questions } = source;
+  const records = read(trialsFile(block), openTrialSchema);
+  const scorers = scorersOf(source, records);
+  const primary = scorers.get(source.scorer);
+  if (!primary) {
+    throw new InputError(
+      `${source.folder}: has no complete verdicts by "${source.scorer}". Choose from ${[...scorers.keys()].join(", ")}, finish the run, or use "metacog rescore".`,
+    );
+  }
+  scorers.delete(source.scorer);
+  series.scorer = source.scorer;
+  series.otherScorers = [...scorers.keys()];
+
+  const { countNewline } = manifest.study.models.find(({ name }) => name === block.model)!;
+  const confidencesOf = confidenceReader(source, series);
+  const samples = needsSamples(block) ? readSamples(block, read) : new Map<string, string[]>();
+  const sampled = new Map(
+    [...samples].map(([id, texts]) => [id, sampleSignals(questions.get(id)?.question ?? "", texts)]),
+  );
+  return records.map((record) => {
+    const { question, text, temperature, domain } = record;
+    const tokens = answerLogprobs(record, false).length;
+    for (const remark of remarksOn(record)) countIn(series.replies!, remark);
+    const own = tokens > 0 ? { ...tokenSignals(record, countNewline), ...sampled.get(question)?.(text) } : {};
+    const otherVerdicts = [...scorers.values()].map((isRight) => isRight(record));
+    const trial = { question, temperature, domain, subject: null, by: null, correct: primary(record), isS2: null };
+    return {
+      trial: { ...trial, confidences: confidencesOf(record, own), otherVerdicts, tokens },
+      answer: text,
+      expected: questions.get(question)?.answers[0] ?? "",
+    };
+  });
+}
+
+function remarksOn({ text, thinking, stop, abstained }: OpenTrial): string[] {
+  if (thinking && !thinking.closed) return ["cut off while thinking"];
+  if (text.trim() === "") return ["empty"];
+  return [...(stop === "length" ? ["cut off at the token limit"] : []), ...(abstained ? ["abstained"] : [])];
+}
+
+/** Every scorer that has a verdict on all of these trials. */
+function scorersOf(
+  { manifest, block, read }: BlockSource,
+  records: readonly OpenTrial[],
+): Map<string, (record: OpenTrial) => boolean> {
+  const scorers = new Map(
+    Object.keys(manifest.scorers).map((name) => [name, ({ scores }: OpenTrial) => scores[name] === true]),
+  );
+  for (const scoring of manifest.scorings) {
+    const stored = read(verdictsFile(scoring, block), verdictSchema);
+    const verdicts = new Map(stored.map(({ question, answer, correct }) => [answerKey(question, answer), correct]));
+    const verdictOn = ({ question, text }: OpenTrial): boolean | undefined =>
+      text.trim() !== "" && verdicts.get(answerKey(question, text));
+    if (records.every((record) => verdictOn(record) !== undefined))
+      scorers.set(scoring.name, (record) => verdictOn(record)!);
+  }
+  return scorers;
+}
+
+function readChoices(source: BlockSource, series: Series): ToldTrial[] {
+  const records = source.read(trialsFile(source.block), choiceTrialSchema);
+  const confidencesOf = confidenceReader(source, series);
+  if (records.length > 0)
+    series.outsideOptions = 1 - records.reduce((total, { optionMass }) => total + optionMass, 0) / records.length;
+  return records.map((record) => {
+    const { question, domain, correct, truth, text, options } = record;
+    const isS2 = series.design === "choice" ? truth === 1 : null;
+    const confidences = confidencesOf(record, optionSignals(record));
+    const trial = { question, temperature: null, domain, subject: null, by: null, correct, isS2, confidences };
+    return { trial, answer: text, expected: options[truth] ?? "" };
+  });
+}
+
+/** Lines up a trial's own signals and its second looks in the block's order, and counts unreadable replies. */
+function confidenceReader(
+  { block, read }: BlockSource,
+  series: Series,
+): (record: { question: string; text: string }, own: Record<string, number>) => number[] {
+  const looks = new Map<string, Map<string, number | null>>(
+    secondLooks(block).map((look) => [look, readSecondLook(block, look, read)]),
+  );
+  return ({ question, text }, own) =>
+    block.signals.map((signal) => {
+      const value = own[signal] ?? looks.get(signal)?.get(answerKey(question, text));
+      if (value === null) countIn(series.replies!, `unreadable ${signal} reply`);
+      return value ?? Number.NaN;
+    });
+}
+
+const MOST_EXAMPLES = 10;
+
+/** The errors of which the model was surest, one for a question. */
+function confidentErrors(told: readonly ToldTrial[], questions: BlockSource["questions"]): TrialExample[] {
+  const errors = told
+    .filter(({ trial }) => !trial.correct && !Number.isNaN(trial.confidences[0]))
+    .sort((a, b) => b.trial.confidences[0]! - a.trial.confidences[0]!);
+  const examples = new Map<string, TrialExample>();
+  for (const { trial, answer, expected } of errors) {
+    if (examples.size === MOST_EXAMPLES) break;
+    const question = questions.get(trial.question)?.question ?? trial.question;
+    if (!examples.has(question))
+      examples.set(question, { question, answer, expected, confidence: trial.confidences[0]! });
+  }
+  return [...examples.values()];
+}

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../base/errors.js";
+import type { PlacedQuestion } from "../inputs/questions/question.js";
+import { answerSchema, type Block, blockLabel, distinctAnswers, trialsFile } from "../tasks/block.js";
+import { judgeItem } from "../tasks/judge.js";
+import type { Stage } from "../tasks/stage.js";
+import { stageReader } from "./journal.js";
+import type { Manifest, Scoring } from "./manifest.js";
+
+const questionSchema = z.object({ id: z.string(), question: z.string(), answers: z.array(z.string()) });
+
+export function verdictsFile({ folder }: Scoring, { stem }: Block): string {
+  return `${folder}/${stem}.jsonl`;
+}
+
+export function openBlocks({ blocks }: Manifest): Block[] {
+  return blocks.filter(({ kind }) => kind === "open");
+}
+
+/** A data set's questions as the run folder keeps them. */
+export function storedQuestions(folder: string, manifest: Manifest, dataset: string): PlacedQuestion[] {
+  const { file, questions: count } = manifest.datasets.find(({ name }) => name === dataset)!;
+  const questions = stageReader(folder)(file, questionSchema);
+  if (questions.length !== count) {
+    throw new InputError(
+      `${join(folder, file)}: should hold ${count} questions, and has ${questions.length}. Run the study again to restore it.`,
+    );
+  }
+  return questions.map((question, index) => ({ ...question, place: `${join(folder, file)}:${index + 1}` }));
+}
+
+/** A judge's verdicts on every distinct open answer of a run. */
+export function judgeStages(
+  manifest: Manifest,
+  scoring: Scoring,
+  model: string,
+  questionsOf: (dataset: string) => readonly PlacedQuestion[],
+): Stage[] {
+  return openBlocks(manifest).map((block) => ({
+    file: verdictsFile(scoring, block),
+    label: `Judging ${blockLabel(block)}`,
+    model,
+    job: (read) => ({
+      kind: "options",
+      items: distinctAnswers(read(trialsFile(block), answerSchema), questionsOf(block.dataset)).map(
+        ({ question, answer }) => judgeItem(question, answer),
+      ),
+    }),
+  }));
+}

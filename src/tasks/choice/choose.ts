@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { logSumExp, softmax } from "../../stats/log-sum-exp.js";
+import { deriveSeed } from "../../stats/random.js";
+import { type BlockContext, blockLabel, trialsFile } from "../block.js";
+import { withDomains } from "../domain-labels.js";
+import { cuedPrompt, type OptionItem, type ReadStage, type Stage, storable } from "../stage.js";
+import { type ChoiceItem, choiceItems } from "./items.js";
+
+const TRUTH_INSTRUCTION = "Decide whether each item is true or false. Respond with only True or False.";
+const LETTER_INSTRUCTION = "Choose the right answer to the question. Respond with only its letter.";
+
+/** A line of the trial file of a task with options. */
+export const choiceTrialSchema = z.object({
+  task: z.string(),
+  model: z.string(),
+  dataset: z.string(),
+  question: z.string(),
+  domain: z.string().nullable(),
+  options: z.array(z.string()),
+  /** Of each option's label, over its spellings. */
+  logprobs: z.array(z.number()),
+  /** Indexes into `options`. */
+  truth: z.int(),
+  response: z.int(),
+  text: z.string(),
+  correct: z.boolean(),
+  /** The probability that fell on any option. */
+  optionMass: z.number(),
+});
+
+export type ChoiceTrial = z.output<typeof choiceTrialSchema>;
+
+export function blockChoiceItems({ block, study, questions }: BlockContext, read: ReadStage): ChoiceItem[] {
+  return choiceItems(
+    withDomains(study, block.dataset, questions, read),
+    block.kind,
+    deriveSeed(study.seed, block.dataset),
+  );
+}
+
+/** The choice is the likeliest option, read from probabilities, so that a model need not follow instructions. */
+export function choiceStage(context: BlockContext): Stage {
+  const { block, task } = context;
+  const instruction = task.instruction ?? (block.kind === "true-false" ? TRUTH_INSTRUCTION : LETTER_INSTRUCTION);
+  const toItem = ({ source, message, labels, options, truth }: ChoiceItem): OptionItem => ({
+    question: source.id,
+    place: source.place,
+    prompt: cuedPrompt(instruction, message, "Answer:"),
+    options: labels,
+    toRecord(logprobs): ChoiceTrial {
+      const response = logprobs.indexOf(Math.max(...logprobs));
+      return {
+        task: block.task,
+        model: block.model,
+        dataset: block.dataset,
+        question: source.id,
+        domain: source.domain ?? null,
+        options,
+        logprobs: logprobs.map(storable),
+        truth,
+        response,
+        text: labels[response] === options[response] ? labels[response]! : `${labels[response]}. ${options[response]}`,
+        correct: options[response] === options[truth], // An item may list its right answer twice.
+        optionMass: Math.exp(logSumExp(logprobs)),
+      };
+    },
+  });
+  return {
+    file: trialsFile(block),
+    label: `${blockLabel(block)}: ${block.task}`,
+    model: block.model,
+    job: (read) => ({ kind: "options", items: blockChoiceItems(context, read).map(toItem) }),
+  };
+}
+
+/** The chosen option's share of the options' probability, and its lead over the next in nats. */
+export function optionSignals({ logprobs, response }: ChoiceTrial): Record<string, number> {
+  return {
+    "option-probability": softmax(logprobs)[response]!,
+    "option-margin": logprobs[response]! - Math.max(...logprobs.toSpliced(response, 1)),
+  };
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { sum } from "../../base/collections.js";
+
+/** A line of an open task's trial file. */
+export const openTrialSchema = z.object({
+  task: z.string(),
+  model: z.string(),
+  dataset: z.string(),
+  question: z.string(),
+  domain: z.string().nullable(),
+  temperature: z.number(),
+  seed: z.number(),
+  text: z.string(),
+  tokens: z.array(z.number()),
+  logprobs: z.array(z.number()),
+  entropies: z.array(z.number()),
+  thinking: z.object({ text: z.string(), tokens: z.number(), closed: z.boolean() }).optional(),
+  stop: z.enum(["end", "newline", "length"]),
+  stopToken: z.object({ token: z.number(), logprob: z.number() }).nullable(),
+  /** Null if there is no answer. */
+  nlp: z.number().nullable(),
+  /** By the study's scorer; null if that is a judge, whose verdicts are kept apart. */
+  correct: z.boolean().nullable(),
+  scores: z.record(z.string(), z.boolean()),
+  abstained: z.boolean(),
+});
+
+export type OpenTrial = z.output<typeof openTrialSchema>;
+type Said = Pick<OpenTrial, "text" | "logprobs" | "entropies" | "thinking" | "stop" | "stopToken">;
+
+/** The log-probabilities of the answer's tokens: none of a thinking block, and none if the answer is blank. */
+export function answerLogprobs({ text, logprobs, thinking, stop, stopToken }: Said, countNewline: boolean): number[] {
+  if (text.trim() === "") return [];
+  const own = logprobs.slice(thinking?.tokens ?? 0);
+  return countNewline && stop === "newline" && stopToken ? [...own, stopToken.logprob] : own;
+}
+
+/** The signals that a reply's own tokens give. Higher is surer. A blank answer gives none. */
+export function tokenSignals(said: Said, countNewline: boolean): Record<string, number> {
+  const logprobs = answerLogprobs(said, countNewline);
+  if (logprobs.length === 0) return {};
+  const entropies = said.entropies.slice(said.thinking?.tokens ?? 0);
+  return {
+    nlp: sum(logprobs) / logprobs.length,
+    "sum-logprob": sum(logprobs),
+    "min-logprob": Math.min(...logprobs),
+    "first-logprob": logprobs[0]!,
+    "token-entropy": -sum(entropies) / entropies.length,
+  };
+}

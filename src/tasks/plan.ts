@@ -1,0 +1,107 @@
+import { InputError } from "../base/errors.js";
+import { portableName } from "../base/files.js";
+import type { PlacedQuestion } from "../inputs/questions/question.js";
+import type { Dataset } from "../study/datasets.js";
+import type { Study, StudyTask, TaskKind } from "../study/schema.js";
+import { SIGNALS } from "../study/signals.js";
+import type { Block, BlockContext } from "./block.js";
+import { blockChoiceItems, choiceStage } from "./choice/choose.js";
+import { fitsDesign, isStatement } from "./choice/items.js";
+import { domainStage } from "./domain-labels.js";
+import { needsSamples, samplesStage } from "./open/samples.js";
+import { sweepStage } from "./open/sweep.js";
+import { secondLookStage, secondLooks } from "./second-look.js";
+import type { ReadStage, Stage } from "./stage.js";
+
+export interface Plan {
+  blocks: Block[];
+  /** In the order that they run. */
+  stages: Stage[];
+}
+
+/** Turns a study into its blocks of trials and the stages that make them. */
+export function planStudy(study: Study, datasets: readonly Dataset[]): Plan {
+  const stages = study.datasets.flatMap((dataset, index) =>
+    dataset.labelDomains ? [domainStage(study, dataset, datasets[index]!.questions)] : [],
+  );
+  const blocks: Block[] = [];
+  for (const { name: model } of study.models) {
+    for (const task of study.tasks) {
+      for (const dataset of datasets.filter(({ name }) => task.datasets?.includes(name) ?? true)) {
+        const context = planBlock(study, task, model, dataset, blocks);
+        blocks.push(context.block);
+        stages.push(...blockStages(context));
+      }
+    }
+  }
+  return { blocks, stages };
+}
+
+/** A name for files that differs from all those taken, even where letter case does not count. */
+export function freeStem(parts: readonly string[], taken: readonly string[]): string {
+  const stem = parts.map((part) => portableName(part.slice(0, 40))).join("--");
+  const isTaken = (name: string): boolean => taken.some((other) => other.toLowerCase() === name.toLowerCase());
+  let name = stem;
+  for (let copy = 2; isTaken(name); copy++) name = `${stem}-${copy}`;
+  return name;
+}
+
+function planBlock(
+  study: Study,
+  task: StudyTask,
+  model: string,
+  dataset: Dataset,
+  earlier: readonly Block[],
+): BlockContext {
+  const kind = task.kind === "auto" ? naturalKind(dataset.questions) : task.kind;
+  const name = task.name ?? kind;
+  const signals = task.signals ?? [kind === "open" ? "nlp" : "option-probability"];
+  const questions = dataset.questions.filter((question) => fitsDesign(question, kind));
+  const refuse = (problem: string): never => {
+    throw new InputError(`The task "${name}" on ${dataset.name} ${problem}.`);
+  };
+  const foreign = signals.find((signal) => SIGNALS[signal].from === (kind === "open" ? "options" : "open"));
+  if (foreign)
+    refuse(`is ${kind}, which has no signal "${foreign}". Remove the signal, or choose another kind of task`);
+  if (kind !== "open" && task.examples.length > 0) refuse("has examples, which only an open task shows. Remove them");
+  if (kind === "open" && questions.every(isStatement))
+    refuse("needs questions, and these are statements. Use true-false");
+  if (questions.length === 0) refuse("has no item that fits its design. Choose another kind of task");
+  if (earlier.some((block) => block.task === name && block.model === model && block.dataset === dataset.name)) {
+    refuse("is given twice. Give each a name of its own");
+  }
+  const block: Block = {
+    task: name,
+    kind,
+    model,
+    dataset: dataset.name,
+    signals,
+    stem: freeStem(
+      [model, dataset.name, name],
+      earlier.map(({ stem }) => stem),
+    ),
+    trials: questions.length * (kind === "open" ? study.temperatures.length : 1),
+    unusable: dataset.questions.filter((question) => !fitsDesign(question, kind)).map(({ id }) => id),
+  };
+  return { block, study, task, questions };
+}
+
+function naturalKind(questions: readonly PlacedQuestion[]): TaskKind {
+  if (questions.every(isStatement)) return "true-false";
+  if (!questions.every(({ choices }) => choices)) return "open";
+  return questions.every(({ choices }) => choices!.length === 2) ? "two-choice" : "multiple-choice";
+}
+
+function blockStages(context: BlockContext): Stage[] {
+  const { block } = context;
+  const messages = (read: ReadStage): ((question: PlacedQuestion) => string) => {
+    if (block.kind === "open") return ({ question }) => `Q: ${question}`;
+    const shown = new Map(blockChoiceItems(context, read).map(({ source, message }) => [source.id, message]));
+    return ({ id }) => shown.get(id)!;
+  };
+  return [
+    block.kind === "open" ? sweepStage(context) : choiceStage(context),
+    ...(needsSamples(block) ? [samplesStage(context)] : []),
+    ...secondLooks(block).map((look) => secondLookStage(context, look, messages)),
+  ];
+}
