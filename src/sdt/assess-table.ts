@@ -1,8 +1,9 @@
 import { byCorrectness, type CountTable, type Design, rowTotal } from "./count-table.js";
 import type { Flag } from "./flags.js";
 import { MetaDFitter } from "./meta-d.js";
-import { chanceInformationShare } from "./meta-i.js";
-import { padInto, TableMeasurer, type TablePlan, type TableValues } from "./table-measurer.js";
+import { chanceInformationShare, idealObserverBits } from "./meta-i.js";
+import { OneResponseFitter } from "./response-specific.js";
+import { padInto, RESPONSES, TableMeasurer, type TablePlan, type TableValues } from "./table-measurer.js";
 import { rmsUnit, type1 } from "./type1.js";
 import { zRoc } from "./zroc.js";
 
@@ -75,7 +76,7 @@ function planTable(counts: CountTable, { design, pad, s, emptyColumns }: TableOp
   const split = columns.filter((column) => column < counts.s1.length / 2).length;
   const chanceInformation = chanceInformationShare(byCorrectness(counts, design));
   const hasBothResponses = !usedRatings(counts).includes(0);
-  return { design, pad, s, columns, split, hasBothResponses, estimate: null, chanceInformation };
+  return { design, pad, s, columns, split, hasBothResponses, estimate: null, responseEstimates: [], chanceInformation };
 }
 
 function hasPerfectRate({ s1, s2 }: CountTable): boolean {
@@ -106,4 +107,15 @@ function fitMetaD(counts: CountTable, result: TableAssessment): void {
   values.mRatio = point[0]! / first.d1;
   result.logLikelihood = logLikelihood;
   result.type2Criteria = point.filter((_, j) => j !== 0 && j !== split).map((criterion) => rmsUnit(s) * criterion);
+  if (plan.design === "open") return;
+
+  values.metaI1r = values.metaI / idealObserverBits(values.dPrime);
+  for (const [index, { response, metaDPrime, mRatio }] of RESPONSES.entries()) {
+    const hasRatings = usedRatings(counts)[index]! > 1;
+    const estimate = hasRatings ? new OneResponseFitter(response, columns.length, split, s).fit(padded, first) : null;
+    plan.responseEstimates.push(estimate);
+    values[mRatio] = (estimate?.[0] ?? Number.NaN) / first.d1;
+    values[metaDPrime] = values[mRatio] * values.dPrime;
+  }
+  if (plan.responseEstimates.includes(null)) result.flags.push("no-response-fit");
 }

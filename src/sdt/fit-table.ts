@@ -6,7 +6,7 @@ import { assessTable, TABLE_DEFAULTS } from "./assess-table.js";
 import { type CountTable, DESIGNS, type Design } from "./count-table.js";
 import { withIntervals } from "./estimates.js";
 import { type Flag, flagReasons } from "./flags.js";
-import { TABLE_MEASURES, type TableMeasure, TableMeasurer, type TablePlan } from "./table-measurer.js";
+import { type ByMeasure, tableMeasures, type TableMeasure, TableMeasurer, type TablePlan } from "./table-measurer.js";
 
 export const DEFAULT_RESAMPLES = 10_000;
 export const MOST_RESAMPLES = 1_000_000;
@@ -17,7 +17,7 @@ export interface FitOptions {
   pad?: number | undefined;
   /** sd(S1)/sd(S2); 1 by default. */
   s?: number | undefined;
-  /** `choice` by default. It decides which trials were right, so only `auroc2Binned` and `metaI2r` depend on it. */
+  /** `choice` by default. It decides which trials were right; d′, meta-d′ and M do not depend on it. */
   design?: Design | undefined;
   /** 10,000 by default; 0 for no intervals. */
   resamples?: number | undefined;
@@ -25,10 +25,10 @@ export interface FitOptions {
   seed?: number | undefined;
 }
 
-export interface TableFit extends Record<TableMeasure, number | null> {
+export interface TableFit extends ByMeasure<number | null> {
   logLikelihood: number | null;
   /** 95% percentile bootstrap intervals over trials. */
-  ci: Record<TableMeasure, Interval | null>;
+  ci: ByMeasure<Interval | null>;
   flags: Flag[];
   flagReasons: Partial<Record<Flag, string>>;
   droppedResamples: Partial<Record<TableMeasure, number>>;
@@ -55,7 +55,7 @@ export function fitTable(counts: CountTable, options: FitOptions = {}): TableFit
   const observed = assessTable(counts, { ...TABLE_DEFAULTS, design, pad, s, emptyColumns: "pad" });
   const isWhole = [...counts.s1, ...counts.s2].every(Number.isInteger);
   const draws = resampleTable(counts, observed.plan, isWhole ? resamples : 0, seed);
-  const { values, ci, droppedResamples, isUnstable } = withIntervals(TABLE_MEASURES, observed.values, draws);
+  const { values, ci, droppedResamples, isUnstable } = withIntervals(tableMeasures(design), observed.values, draws);
   const { flags, logLikelihood } = observed;
   if (!isWhole) flags.push("fractional-counts");
   if (isUnstable) flags.push("unstable-interval");
@@ -72,14 +72,15 @@ function resampleTable(
   const drawn = new Float64Array(cells.length);
   const resample = { s1: drawn.subarray(0, counts.s1.length), s2: drawn.subarray(counts.s1.length) };
   const measurer = new TableMeasurer(plan);
-  const draws = TABLE_MEASURES.map(() => new Float64Array(resamples));
+  const measures = tableMeasures(plan.design);
+  const draws = measures.map(() => new Float64Array(resamples));
   const random = seededRandom(deriveSeed(seed, "table"));
   for (let index = 0; index < resamples; index++) {
     drawCounts(cells, drawn, random);
     const values = measurer.measure(resample);
-    for (let each = 0; each < draws.length; each++) draws[each]![index] = values[TABLE_MEASURES[each]!];
+    for (let each = 0; each < draws.length; each++) draws[each]![index] = values[measures[each]!];
   }
-  return (measure) => draws[TABLE_MEASURES.indexOf(measure)]!;
+  return (measure) => draws[measures.indexOf(measure)]!;
 }
 
 function checkInput({ s1, s2 }: CountTable, options: Pick<TableFit, keyof FitOptions>): void {

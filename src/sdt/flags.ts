@@ -9,11 +9,15 @@ export const FLAG_REASONS = {
   "few-trials": "A row of the table has fewer trials than the minimum (50 unless the study sets another).",
   "on-bound": "The likelihood still rises at the bound |meta-d′| = 10, so there is no estimate of meta-d′ or M.",
   "no-convergence": "The fit did not converge, so there is no estimate of meta-d′ or M.",
+  "no-response-fit": "The ratings of one response are too few or too extreme for a meta-d′ of its own.",
   "reversed-scale": "Right answers have the lower confidence. The scale may be reversed, as an uncertainty would be.",
   "empty-ratings": "Some columns are empty, so they hold nothing but padding.",
   "merged-bins": "Ties or fixed edges left some bins empty. They were dropped, so the fit has fewer ratings than K.",
   "clipped-rates": "A z-ROC rate of 0 or 1 was clipped, which pulls the slope and d_a.",
   "no-zroc": "The z-ROC has too few distinct points for a slope or d_a.",
+  "no-probability": "This confidence is no probability, so there is no ECE or Brier score.",
+  "pooled-subjects":
+    "Trials of several subjects are pooled, so the intervals leave out the variation between subjects.",
   "fractional-counts": "The counts are not whole numbers, so there are no intervals and no meta-I2r.",
   "unstable-interval":
     "Over 2.5% of the resamples gave no estimate, so an interval may be too narrow. Over half makes it null.",

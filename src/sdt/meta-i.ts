@@ -1,3 +1,4 @@
+import { normalCdf, normalDensity } from "../stats/normal.js";
 import { type Counts, rowTotal } from "./count-table.js";
 
 /** The entropy of `a + b` outcomes of two kinds, in nats, times their number. */
@@ -27,6 +28,23 @@ export function chanceInformationShare({ s1, s2 }: Counts): number {
     remaining += expectedEntropy(s1[bin]! + s2[bin]!, wrong, right);
   }
   return 1 - remaining / totalEntropy(wrong, right);
+}
+
+/** The entropy of correctness in bits, the most that confidence could tell about it. */
+export function correctnessBits({ s1, s2 }: Counts): number {
+  const [wrong, right] = [rowTotal(s1), rowTotal(s2)];
+  return totalEntropy(wrong, right) / ((wrong + right) * Math.LN2);
+}
+
+/** meta-I, in bits, of an unbiased ideal observer with this d′ and continuous confidence: the divisor of meta-I₁ʳ. */
+export function idealObserverBits(dPrime: number): number {
+  const step = 0.25; // On so smooth an integrand, the trapezoid rule is exact to 1e-7 up to d′ = 5.
+  let remaining = 0;
+  for (let z = -7; z <= 7; z += step) {
+    const posterior = 1 / (1 + Math.exp(-dPrime * (z + dPrime / 2)));
+    remaining += step * normalDensity(z) * totalEntropy(posterior, 1 - posterior);
+  }
+  return (totalEntropy(normalCdf(dPrime / 2), normalCdf(-dPrime / 2)) - remaining) / Math.LN2;
 }
 
 /** Sums outwards from the mode, by ratios of neighbouring probabilities, until the terms vanish. */

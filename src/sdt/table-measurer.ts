@@ -1,11 +1,12 @@
 import { binnedAuroc } from "./binned-auroc.js";
 import { byCorrectness, type Counts, type CountTable, type Design, rowTotal } from "./count-table.js";
 import { MetaDFitter } from "./meta-d.js";
-import { informationShare } from "./meta-i.js";
+import { correctnessBits, idealObserverBits, informationShare } from "./meta-i.js";
+import { OneResponseFitter } from "./response-specific.js";
 import { rmsUnit, type1 } from "./type1.js";
 import { zRoc } from "./zroc.js";
 
-export const TABLE_MEASURES = [
+const SHARED_MEASURES = [
   "dPrime",
   "criterion",
   "metaDPrime",
@@ -15,7 +16,23 @@ export const TABLE_MEASURES = [
   "zrocSlope",
   "dA",
 ] as const;
-export type TableMeasure = (typeof TABLE_MEASURES)[number];
+/** These need a real decision between two alternatives. */
+const CHOICE_MEASURES = ["metaDPrimeS1", "metaDPrimeS2", "mRatioS1", "mRatioS2", "metaI", "metaI1r"] as const;
+export type SharedMeasure = (typeof SHARED_MEASURES)[number];
+export type ChoiceMeasure = (typeof CHOICE_MEASURES)[number];
+export type TableMeasure = SharedMeasure | ChoiceMeasure;
+
+export function tableMeasures(design: Design): TableMeasure[] {
+  return design === "choice" ? [...SHARED_MEASURES, ...CHOICE_MEASURES] : [...SHARED_MEASURES];
+}
+
+/** Values by measure, where those of a choice design may be absent. */
+export type ByMeasure<Value> = Record<SharedMeasure, Value> & Partial<Record<ChoiceMeasure, Value>>;
+
+export const RESPONSES = [
+  { response: "s1", metaDPrime: "metaDPrimeS1", mRatio: "mRatioS1" },
+  { response: "s2", metaDPrime: "metaDPrimeS2", mRatio: "mRatioS2" },
+] as const;
 
 /** NaN stands for "no estimate" here, and becomes null before it is shown. */
 export type TableValues = Record<TableMeasure, number>;
@@ -34,11 +51,13 @@ export interface TablePlan {
   hasBothResponses: boolean;
   /** The fit of the observed table, if there is one. */
   estimate: number[] | null;
+  /** The same for each response alone. */
+  responseEstimates: (number[] | null)[];
   chanceInformation: number;
 }
 
-export function emptyTableValues(): TableValues {
-  return Object.fromEntries(TABLE_MEASURES.map((measure) => [measure, Number.NaN])) as TableValues;
+function emptyTableValues(): TableValues {
+  return Object.fromEntries(tableMeasures("choice").map((measure) => [measure, Number.NaN])) as TableValues;
 }
 
 /** Fills `padded` with the plan's columns of `counts`, plus the padding. */
@@ -49,16 +68,22 @@ export function padInto(padded: CountTable<Float64Array>, counts: Counts, { colu
   }
 }
 
+function keptRatio(ratio: number): number {
+  return Math.abs(ratio) < LARGEST_M_RATIO ? ratio : Number.NaN;
+}
+
 /** Measures the resamples of one table. */
 export class TableMeasurer {
   private readonly padded: CountTable<Float64Array>;
   private readonly fitter: MetaDFitter;
+  private readonly responseFitters: OneResponseFitter[];
   private readonly values = emptyTableValues();
 
   constructor(private readonly plan: TablePlan) {
     const { length } = plan.columns;
     this.padded = { s1: new Float64Array(length), s2: new Float64Array(length) };
     this.fitter = new MetaDFitter(length, plan.split, plan.s);
+    this.responseFitters = RESPONSES.map(({ response }) => new OneResponseFitter(response, length, plan.split, plan.s));
   }
 
   /** The result is overwritten by the next call. */
@@ -72,7 +97,7 @@ export class TableMeasurer {
     const unit = rmsUnit(plan.s);
     values.dPrime = isDefined ? unit * first.d1 : Number.NaN;
     values.criterion = isDefined ? unit * first.c1 : Number.NaN;
-    values.mRatio = Math.abs(m / first.d1) < LARGEST_M_RATIO ? m / first.d1 : Number.NaN;
+    values.mRatio = keptRatio(m / first.d1);
     values.metaDPrime = values.mRatio * values.dPrime;
 
     const outcomes = byCorrectness(counts, plan.design);
@@ -81,6 +106,16 @@ export class TableMeasurer {
     values.metaI2r = informationShare(outcomes) - plan.chanceInformation;
     values.zrocSlope = line.slope;
     values.dA = line.dA;
+    if (plan.design === "open") return values;
+
+    values.metaI = values.metaI2r * correctnessBits(outcomes);
+    values.metaI1r = plan.estimate && values.dPrime > 0 ? values.metaI / idealObserverBits(values.dPrime) : Number.NaN;
+    for (const [index, { metaDPrime, mRatio }] of RESPONSES.entries()) {
+      const estimate = plan.responseEstimates[index];
+      const own = estimate && isDefined ? this.responseFitters[index]!.refit(padded, first, estimate) : Number.NaN;
+      values[mRatio] = keptRatio(own / first.d1);
+      values[metaDPrime] = values[mRatio] * values.dPrime;
+    }
     return values;
   }
 }

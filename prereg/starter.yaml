@@ -1,0 +1,39 @@
+title: Does a small model know when it is right?
+description: >-
+  SmolLM2-135M-Instruct answers 800 model-written questions in four domains, at the paper's seven temperatures.
+
+models:
+  - smollm2-135m-instruct
+
+datasets:
+  - name: starter
+    source: ../data/starter-questions.jsonl
+
+tasks:
+  - kind: open
+    # So small a model ignores "respond with only the answer". Examples and a begun reply keep it short.
+    prefill: true
+    examples:
+      - { question: "What is the capital of Latvia?", answer: Riga }
+      - { question: "Who composed the opera Tosca?", answer: Puccini }
+      - { question: "In which year was the Treaty of Utrecht signed?", answer: "1713" }
+      - { question: "Which metal is extracted from cinnabar?", answer: Mercury }
+    signals: [nlp, sum-logprob, min-logprob, first-logprob, token-entropy]
+
+temperatures: [0.1, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0]
+sampler: { maxTokens: 64, topK: 0, topP: 1, minP: 0.05, repeatPenalty: 1 }
+scorer: default
+seed: 42
+
+hypotheses:
+  - id: S1
+    title: Confidence tells right answers from wrong ones
+    kind: above
+    dataset: starter
+    measure: auroc2
+    value: 0.5
+  - id: S2
+    title: It does so better in some domains than in others
+    kind: domain-difference
+    dataset: starter
+    measure: auroc2

@@ -1,0 +1,149 @@
+import { basename } from "node:path";
+import { z } from "zod";
+import { sum } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { RULE_SCORER_NAMES, scoreAnswers } from "../../scoring/scorers.js";
+import { fileStem } from "../folder.js";
+import type { PlacedQuestion } from "../questions/question.js";
+import { readQuestions } from "../questions/read-questions.js";
+import type { Row, Table } from "../tables/table.js";
+import { cellId, cellText } from "../values.js";
+import { TrialCollector, type TrialFile } from "./collector.js";
+import type { TrialOptions } from "./options.js";
+
+/** Where a response sits: bare, in a wrapper, or in a line of a batch's output. */
+const PREFIXES = ["", "response.", "response.body.", "body."];
+const ID_FIELDS = ["custom_id", "question_id", "qid"];
+/** OpenAI's stand-in for a token outside its top 20. */
+const UNKNOWN_LOGPROB = -9999;
+
+const choicesSchema = z
+  .array(
+    z.object({
+      text: z.string().nullish(),
+      message: z.object({ content: z.string().nullish() }).nullish(),
+      logprobs: z
+        .object({
+          content: z.array(z.object({ logprob: z.number() })).nullish(),
+          token_logprobs: z.array(z.number()).nullish(),
+        })
+        .nullish(),
+    }),
+  )
+  .min(1);
+
+function prefixOf({ columns }: Table): string | undefined {
+  return PREFIXES.find(
+    (prefix) =>
+      columns.includes(`${prefix}choices`) &&
+      columns.some((name) => [`${prefix}object`, `${prefix}model`].includes(name)),
+  );
+}
+
+export function isApiResponses(table: Table): boolean {
+  return prefixOf(table) !== undefined && !table.columns.some((name) => /correct|confidence/i.test(name));
+}
+
+/** OpenAI-style completions with log-probabilities, scored against a question file. */
+export async function trialsFromApiResponses(table: Table, options: TrialOptions): Promise<TrialFile> {
+  if (!options.questions) {
+    throw new InputError(
+      `${table.path}: holds API responses, which do not say what is right. Name the questions they answer with --questions.`,
+    );
+  }
+  const { questions } = await readQuestions(options.questions);
+  const collector = new TrialCollector(table.path, basename(table.path), table.notes);
+  const field = (row: Row, name: string): unknown => row[table.columns.indexOf(name)];
+  const prefix = prefixOf(table)!;
+  const idField = options.idColumn ?? ID_FIELDS.find((name) => table.columns.includes(name));
+  const questionOf = questionMatcher(table, questions, idField, options.questions);
+  const scorer = options.ruleScorer ?? "default";
+  const otherScorers = RULE_SCORER_NAMES.filter((name) => name !== scorer);
+
+  table.forEachRow((row, position) => {
+    const question = questionOf(row, position);
+    if (field(row, `${prefix}choices`) === undefined) return collector.leaveOut("is a failed request");
+    const score = scoreAnswers(question);
+    for (const { text, logprobs } of readChoices(field(row, `${prefix}choices`), table.place(position))) {
+      if (text.trim() === "" || logprobs.length === 0) collector.leaveOut("has an empty answer");
+      else if (logprobs.includes(UNKNOWN_LOGPROB)) collector.leaveOut("has a token of unknown probability");
+      else {
+        const { scores } = score(asOption(text, question));
+        collector.add(cellText(field(row, `${prefix}model`)) || fileStem(table.path), fileStem(options.questions!), {
+          question: question.id,
+          temperature: null,
+          domain: question.domain ?? null,
+          subject: null,
+          by: null,
+          correct: scores[scorer],
+          isS2: null,
+          confidences: [sum(logprobs) / logprobs.length],
+          otherVerdicts: otherScorers.map((name) => scores[name]),
+          tokens: logprobs.length,
+        });
+      }
+    }
+  });
+  collector.source.columns = {
+    correct: `the ${scorer} scorer`,
+    confidence: "the mean of logprobs",
+    id: idField ?? "the order of the responses",
+  };
+  collector.source.notes.push(
+    "A server may give log-probabilities after temperature or truncation; these are taken as they are.",
+  );
+  const signals = [{ name: "nlp", scale: "log-probability", look: "own" } as const];
+  const file = collector.finish({ design: "open", signals, scorer, isPaired: true }, options.repeats);
+  for (const series of file.series) series.otherScorers = otherScorers;
+  return file;
+}
+
+function readChoices(value: unknown, place: string): { text: string; logprobs: number[] }[] {
+  const choices = choicesSchema.safeParse(value).data;
+  if (!choices)
+    throw new InputError(
+      `${place}: its choices are not those of a completion. Save the responses as the API gave them.`,
+    );
+  return choices.map(({ text, message, logprobs }) => {
+    const said = message?.content ?? text ?? "";
+    const values = logprobs?.content?.map(({ logprob }) => logprob) ?? logprobs?.token_logprobs;
+    if (!values && said !== "")
+      throw new InputError(`${place}: has no log-probabilities. Request them with "logprobs": true.`);
+    return { text: said, logprobs: values ?? [] };
+  });
+}
+
+/** A reply to an item with options may give the letter alone. */
+function asOption(text: string, { choices }: PlacedQuestion): string {
+  const letter = /^\s*\(?([A-Z])(?:[).:]|\s*$)/.exec(text)?.[1];
+  return (letter && choices?.[letter.charCodeAt(0) - 65]) || text;
+}
+
+function questionMatcher(
+  table: Table,
+  questions: readonly PlacedQuestion[],
+  idField: string | undefined,
+  questionsPath: string,
+): (row: Row, position: number) => PlacedQuestion {
+  if (idField === undefined) {
+    const positions: number[] = [];
+    table.forEachRow((_, position) => positions.push(position));
+    if (positions.length !== questions.length) {
+      throw new InputError(
+        `${table.path}: has ${positions.length} responses for the ${questions.length} questions of ${questionsPath}, so order cannot match them. Name a field of question ids with --id-column.`,
+      );
+    }
+    const byPosition = new Map(positions.map((position, index) => [position, questions[index]!]));
+    return (_, position) => byPosition.get(position)!;
+  }
+  const byId = new Map(questions.map((question) => [question.id, question]));
+  return (row, position) => {
+    const id = cellId(row[table.columns.indexOf(idField)]);
+    const question = byId.get(id);
+    if (!question)
+      throw new InputError(
+        `${table.place(position)}: its ${idField} "${id}" is no id in ${questionsPath}. Use the same ids in both.`,
+      );
+    return question;
+  };
+}

@@ -1,0 +1,30 @@
+import type { RuleScorerName } from "../../scoring/scorers.js";
+import type { Scale } from "./series.js";
+
+export const TRIAL_ROLES = [
+  "correct",
+  "confidence",
+  "stimulus",
+  "response",
+  "model",
+  "dataset",
+  "temperature",
+  "id",
+  "domain",
+  "subject",
+] as const;
+export type TrialRole = (typeof TRIAL_ROLES)[number];
+
+export const REPEAT_RULES = ["first", "all"] as const;
+
+/** Overrides for what a trial file's layout leaves open. */
+export interface TrialOptions extends Partial<Record<`${TrialRole}Column`, string | undefined>> {
+  by?: readonly string[] | undefined;
+  scale?: Scale | undefined;
+  /** What to do with a question that comes up again at one temperature. */
+  repeats?: (typeof REPEAT_RULES)[number] | undefined;
+  sheet?: string | undefined;
+  /** For API responses: the questions that they answer, and how to score them. */
+  questions?: string | undefined;
+  ruleScorer?: RuleScorerName | undefined;
+}
