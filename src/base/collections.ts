@@ -30,3 +30,8 @@ export function commonPrefixLength(a: readonly number[], b: readonly number[]): 
   while (length < a.length && a[length] === b[length]) length++;
   return length;
 }
+
+/** Every unordered pair, in the order of the items. */
+export function pairs<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.flatMap((first, index) => items.slice(index + 1).map((second): [Item, Item] => [first, second]));
+}

@@ -76,3 +76,12 @@ export function portableName(text: string): string {
   const isReservedOnWindows = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
   return name === "" || isReservedOnWindows ? `_${name}` : name;
 }
+
+/** A name for files that differs from all those taken, even where letter case does not count. */
+export function freeStem(parts: readonly string[], taken: readonly string[]): string {
+  const stem = parts.map((part) => portableName(part.slice(0, 40))).join("--");
+  const isTaken = (name: string): boolean => taken.some((other) => other.toLowerCase() === name.toLowerCase());
+  let name = stem;
+  for (let copy = 2; isTaken(name); copy++) name = `${stem}-${copy}`;
+  return name;
+}

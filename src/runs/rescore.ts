@@ -1,12 +1,11 @@
 import { join } from "node:path";
 import { InputError } from "../base/errors.js";
-import { sha256, writeWhole } from "../base/files.js";
+import { freeStem, sha256, writeWhole } from "../base/files.js";
 import type { Observer } from "../base/observer.js";
 import type { PlacedQuestion } from "../inputs/questions/question.js";
 import { RULE_SCORERS, type RuleScorerName } from "../scoring/scorers.js";
 import { answerSchema, distinctAnswers, trialsFile } from "../tasks/block.js";
 import type { Verdict } from "../tasks/judge.js";
-import { freeStem } from "../tasks/plan.js";
 import { stageReader, toLines } from "./journal.js";
 import { type Manifest, readManifest, type Scoring, writeManifest } from "./manifest.js";
 import type { ReadyModel } from "./open-model.js";

@@ -6,7 +6,7 @@ import { assessTable, TABLE_DEFAULTS } from "./assess-table.js";
 import { type CountTable, DESIGNS, type Design } from "./count-table.js";
 import { withIntervals } from "./estimates.js";
 import { type Flag, flagReasons } from "./flags.js";
-import { type ByMeasure, tableMeasures, type TableMeasure, TableMeasurer, type TablePlan } from "./table-measurer.js";
+import { type ByMeasure, type TableMeasure, TableMeasurer, type TablePlan, tableMeasures } from "./table-measurer.js";
 
 export const DEFAULT_RESAMPLES = 10_000;
 export const MOST_RESAMPLES = 1_000_000;

@@ -11,6 +11,8 @@ import { SIGNAL_NAMES } from "./signals.js";
 export const TASK_KINDS = ["open", "true-false", "two-choice", "multiple-choice"] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
+export const PAPER_TEMPERATURES = [0.1, 0.3, 0.5, 0.7, 1, 1.5, 2];
+
 const count = z.int().positive();
 
 /** An entry can be its source alone, and takes its name from that. */
@@ -104,7 +106,7 @@ export const studySchema = z.strictObject({
   models: z.array(modelSchema).min(1),
   datasets: z.array(datasetSchema).min(1),
   tasks: z.array(taskSchema).min(1).prefault([{}]),
-  temperatures: distinctList(temperature).max(MOST_LANES).default([0.1, 0.3, 0.5, 0.7, 1, 1.5, 2]),
+  temperatures: distinctList(temperature).max(MOST_LANES).default(PAPER_TEMPERATURES),
   sampler: z
     .strictObject({
       maxTokens: count.max(32_768).default(64),

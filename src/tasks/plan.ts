@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.js";
-import { portableName } from "../base/files.js";
+import { freeStem } from "../base/files.js";
 import type { PlacedQuestion } from "../inputs/questions/question.js";
 import type { Dataset } from "../study/datasets.js";
 import type { Study, StudyTask, TaskKind } from "../study/schema.js";
@@ -35,15 +35,6 @@ export function planStudy(study: Study, datasets: readonly Dataset[]): Plan {
     }
   }
   return { blocks, stages };
-}
-
-/** A name for files that differs from all those taken, even where letter case does not count. */
-export function freeStem(parts: readonly string[], taken: readonly string[]): string {
-  const stem = parts.map((part) => portableName(part.slice(0, 40))).join("--");
-  const isTaken = (name: string): boolean => taken.some((other) => other.toLowerCase() === name.toLowerCase());
-  let name = stem;
-  for (let copy = 2; isTaken(name); copy++) name = `${stem}-${copy}`;
-  return name;
 }
 
 function planBlock(

@@ -2,7 +2,7 @@ import { compareText, sum } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { commonSpellings, spellingNotes } from "../values.js";
 import type { TrialOptions } from "./options.js";
-import { countIn, type Series, type Source, type Trial } from "./series.js";
+import { countIn, type Series, SIMULATED_PREFIX, type Source, type Trial } from "./series.js";
 
 export interface TrialFile {
   series: Series[];
@@ -11,9 +11,6 @@ export interface TrialFile {
 
 /** What all the series of one file share. */
 export type SeriesFrame = Pick<Series, "design" | "signals" | "scorer" | "isPaired">;
-
-/** Trials that `metacog simulate` wrote carry this before the model's name. */
-export const SIMULATED_PREFIX = "simulated_";
 
 interface Group {
   model: string;

@@ -35,6 +35,8 @@ export interface Trial {
 export interface Series {
   task: string;
   model: string;
+  /** The model's own name, if it was changed to tell it from its namesake in another source. */
+  renamedFrom?: string;
   dataset: string;
   design: Design;
   /** The primary one first. */
@@ -81,4 +83,12 @@ export function asProbability(confidence: number, scale: Scale): number {
 
 export function countIn(counts: Record<string, number>, key: string): void {
   counts[key] = (counts[key] ?? 0) + 1;
+}
+
+/** Trials that `metacog simulate` wrote carry this before the model's name. */
+export const SIMULATED_PREFIX = "simulated_";
+
+/** The name that a study knows a series' model by. */
+export function studyName({ model, isSimulated, renamedFrom }: Series): string {
+  return (renamedFrom ?? model).slice(isSimulated ? SIMULATED_PREFIX.length : 0);
 }

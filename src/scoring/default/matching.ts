@@ -96,7 +96,7 @@ export function partialMention(
   if (isName && found.length < 2) {
     const hasOtherName = [span.start - 1, span.end].some((at) => {
       const neighbour = reply[at];
-      const isJoined = reply[at < span.start ? span.start : at]?.after === "";
+      const isJoined = reply[Math.max(at, span.start)]?.after === "";
       return (
         neighbour &&
         (neighbour.isCapitalised || reply.length <= 3) &&

@@ -1,0 +1,111 @@
+import { availableParallelism } from "node:os";
+import { groupBy } from "../base/collections.js";
+import { InputError } from "../base/errors.js";
+import { packageVersion } from "../base/files.js";
+import { type Observer, silentObserver } from "../base/observer.js";
+import { LIMITS } from "../inputs/limits.js";
+import type { Series, Source } from "../inputs/trials/series.js";
+import { DEFAULT_SEED } from "../sdt/fit-table.js";
+import { flagReasons } from "../sdt/flags.js";
+import type { Lock, QuestionHashes } from "../study/prereg-lock.js";
+import { analysisSchema, type Study } from "../study/schema.js";
+import { Estimator } from "./cells/estimator.js";
+import { isHeadline, isPooled, sliceSeries } from "./cells/slices.js";
+import { MOST_COMPARED_MODELS, planModelComparisons, planSignalComparisons } from "./comparisons.js";
+import { findings, OPEN_RATIO_CAVEAT } from "./findings.js";
+import { planHypothesis } from "./hypotheses/test-hypothesis.js";
+import { scopeKey, scopeLabel } from "./labels.js";
+import { profileOf } from "./profile.js";
+import { registrationOf } from "./registration.js";
+import type { Results } from "./results.js";
+import { planVariants, rankModels } from "./robustness.js";
+
+/** Trials, and the plan to hold them against. */
+export interface Evidence {
+  series: Series[];
+  sources: Source[];
+  study: Study | null;
+  lock: Lock | null;
+  questionHashes: QuestionHashes;
+  notes: string[];
+}
+
+export interface AnalysisOptions {
+  /** The study's by default, or 10,000. */
+  resamples?: number | undefined;
+  /** All cores by default. It changes no digit. */
+  threads?: number | undefined;
+}
+
+/** The whole analysis. It reads no files, and the same trials always give the same results. */
+export async function analyzeTrials(
+  evidence: Evidence,
+  options: AnalysisOptions = {},
+  observer: Observer = silentObserver,
+): Promise<Results> {
+  const { series, sources, lock, questionHashes } = evidence;
+  const planned = evidence.study?.analysis ?? analysisSchema.parse({});
+  const analysis = { ...planned, resamples: options.resamples ?? planned.resamples };
+  const study = evidence.study && { ...evidence.study, analysis };
+  const settings = { ...analysis, seed: study?.seed ?? DEFAULT_SEED };
+  const slices = series.flatMap((each) => sliceSeries(each, settings.referenceTemperature));
+  if (slices.length > LIMITS.cells) {
+    throw new InputError(
+      `${sources[0]!.name}: its models, temperatures, domains, subjects and groups make ${slices.length} cells, over the limit of ${LIMITS.cells}. Check those columns, or turn one off, as in --domain-column none.`,
+    );
+  }
+
+  const estimator = new Estimator(slices, settings);
+  const { hypotheses: declared, isExploratory, preregistration } = registrationOf(study, lock, questionHashes);
+  const estimates = [
+    ...slices.map((slice) => estimator.request(slice)),
+    ...slices
+      .filter(isPooled)
+      .flatMap((slice) =>
+        [...slice.series.signals.keys()].slice(1).map((signal) => estimator.request(slice, { signal })),
+      ),
+  ];
+  const tests = declared.map((hypothesis) => planHypothesis(estimator, hypothesis, isExploratory));
+  const [modelPairs, signalPairs] = [planModelComparisons(estimator), planSignalComparisons(estimator)];
+  const planVariant = planVariants(estimator, declared, isExploratory);
+  await estimator.run(options.threads ?? availableParallelism(), observer);
+
+  const cells = estimates.map(({ cell }) => cell);
+  const headlines = cells.slice(0, slices.length).filter(isHeadline);
+  const hypotheses = tests.map((test) => test());
+  const comparisons = { models: modelPairs(), signals: signalPairs() };
+  const variants = planVariant();
+  const notes = [...evidence.notes];
+  for (const group of groupBy(headlines, scopeKey).values()) {
+    const label = scopeLabel(group[0]!);
+    if (group.length > MOST_COMPARED_MODELS)
+      notes.push(`${label} has over ${MOST_COMPARED_MODELS} models, so they are not compared pair by pair.`);
+    if (group.some(({ temperature }) => temperature !== group[0]!.temperature))
+      notes.push(`On ${label}, the models are compared at different temperatures.`);
+    if (group.some(({ signal }) => signal !== group[0]!.signal))
+      notes.push(`On ${label}, the models are compared on different confidence signals.`);
+  }
+  return {
+    formatVersion: 1,
+    metacog: packageVersion(),
+    title:
+      study?.title ??
+      study?.name ??
+      (sources.length > 3 ? `${sources.length} sources` : sources.map(({ name }) => name).join(", ")),
+    description: study?.description ?? null,
+    simulated: series.some(({ isSimulated }) => isSimulated),
+    settings,
+    findings: findings(headlines, comparisons.models, hypotheses),
+    openRatioCaveat: series.some(({ design }) => design === "open") ? OPEN_RATIO_CAVEAT : null,
+    hypotheses,
+    preregistration,
+    cells,
+    comparisons,
+    robustness: { variants, rankings: rankModels(headlines) },
+    profiles: slices.filter(isHeadline).flatMap((slice) => profileOf(slice) ?? []),
+    series: series.map(({ trials, ...summary }) => ({ ...summary, trials: trials.length })),
+    sources,
+    notes,
+    flagReasons: flagReasons([...cells, ...variants.flatMap((variant) => variant.cells)].flatMap(({ flags }) => flags)),
+  };
+}

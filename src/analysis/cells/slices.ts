@@ -1,0 +1,74 @@
+import { compareText, groupBy } from "../../base/collections.js";
+import type { Series, Trial } from "../../inputs/trials/series.js";
+import type { Grouping, Scope } from "../results.js";
+
+/** The trials of one cell, for any signal. */
+export interface Slice extends Scope {
+  series: Series;
+  temperature: number | null;
+  domain: string | null;
+  subject: string | null;
+  isReference: boolean;
+  trials: Trial[];
+}
+
+/** Cuts a series by grouping and temperature. Each part is followed by its domains and its subjects. */
+export function sliceSeries(series: Series, referenceTemperature: number): Slice[] {
+  const groupings = sortedGroups(series.trials, groupingKeys());
+  return groupings.flatMap(([, grouped]) => {
+    const by: Grouping = grouped[0]!.by ?? {};
+    const byTemperature = [...groupBy(grouped, ({ temperature }) => temperature)].sort(
+      ([a], [b]) => (a ?? -1) - (b ?? -1),
+    );
+    const distance = (temperature: number | null): number =>
+      Math.abs((temperature ?? Number.MAX_VALUE) - referenceTemperature);
+    const [reference] = byTemperature.reduce((best, next) =>
+      distance(next[0]) < distance(best[0]) - 1e-12 ? next : best,
+    );
+    return byTemperature.flatMap(([temperature, trials]): Slice[] => {
+      const { task, dataset } = series;
+      const pooled = {
+        series,
+        task,
+        dataset,
+        by,
+        temperature,
+        domain: null,
+        subject: null,
+        isReference: temperature === reference,
+        trials,
+      };
+      return [
+        pooled,
+        ...sortedGroups(trials, ({ domain }) => domain).map(([domain, part]) => ({ ...pooled, domain, trials: part })),
+        ...sortedGroups(trials, ({ subject }) => subject).map(([subject, part]) => ({
+          ...pooled,
+          subject,
+          trials: part,
+        })),
+      ];
+    });
+  });
+}
+
+export function isPooled({ domain, subject }: Pick<Slice, "domain" | "subject">): boolean {
+  return domain === null && subject === null;
+}
+
+export function isHeadline(slice: Pick<Slice, "domain" | "subject" | "isReference">): boolean {
+  return slice.isReference && isPooled(slice);
+}
+
+/** Spells out each shared grouping object once. */
+function groupingKeys(): (trial: Trial) => string {
+  const keys = new Map<Trial["by"], string>();
+  return ({ by }) => keys.get(by) ?? keys.set(by, Object.values(by ?? {}).join("\n")).get(by)!;
+}
+
+/** Numbers in numerical order, then text. Trials without a label form no group. */
+function sortedGroups(trials: readonly Trial[], labelOf: (trial: Trial) => string | null): [string, Trial[]][] {
+  const rank = (label: string): number => (Number.isFinite(Number(label)) ? Number(label) : Number.MAX_VALUE);
+  return [...groupBy(trials, labelOf)]
+    .filter((group): group is [string, Trial[]] => group[0] !== null)
+    .sort(([a], [b]) => rank(a) - rank(b) || compareText(a, b));
+}

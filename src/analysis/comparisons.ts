@@ -1,0 +1,92 @@
+import { groupBy, pairs } from "../base/collections.js";
+import { studyName } from "../inputs/trials/series.js";
+import { twoSidedP } from "../stats/bootstrap-p.js";
+import { holm } from "../stats/multiplicity.js";
+import { percentileInterval } from "../stats/quantile.js";
+import type { TestableMeasure } from "../study/hypothesis-schema.js";
+import type { Estimate, Estimator } from "./cells/estimator.js";
+import { hasSignal } from "./cells/observe-cell.js";
+import { isHeadline, type Slice } from "./cells/slices.js";
+import { scopeKey, scopeOf } from "./labels.js";
+import type { Adjusted, Difference, ModelComparison, Scope, SignalComparison } from "./results.js";
+
+const MODEL_MEASURES = ["accuracy", "auroc2", "metaI2r", "mRatio", "ece"] as const;
+const SIGNAL_MEASURES = ["auroc2", "metaI2r", "mRatio"] as const;
+/** Pairs grow with the square of the models. */
+export const MOST_COMPARED_MODELS = 40;
+
+/** The bootstrap distribution of a first estimate less a second. Both must have kept the measure. */
+export function differenceDraws(first: Estimate, second: Estimate, measure: TestableMeasure): Float64Array {
+  const others = second.draws[measure]!;
+  return first.draws[measure]!.map((draw, index) => draw - others[index]!);
+}
+
+export function compare(first: Estimate, second: Estimate, measure: TestableMeasure): Difference {
+  const [a, b] = [first.cell[measure], second.cell[measure]];
+  if (a === null || b === null) return { measure, difference: null, interval: null, p: null };
+  const draws = differenceDraws(first, second, measure);
+  const { interval } = percentileInterval(draws);
+  return { measure, difference: a - b, interval, p: interval && twoSidedP(draws, 0) };
+}
+
+/** Asks for the cells that compare every pair of models. Call the result once the estimator has run. */
+export function planModelComparisons(estimator: Estimator): () => ModelComparison[] {
+  const scopes = [...groupBy(estimator.slices.filter(isHeadline), scopeKey).values()];
+  const planned = scopes
+    .filter(({ length }) => length <= MOST_COMPARED_MODELS)
+    .flatMap((slices) => pairs(slices))
+    .map((pair) => {
+      const contrast = estimator.settings.contrasts.find(({ models }) =>
+        pair.every(({ series }) => models.includes(studyName(series))),
+      );
+      const [first, second] = contrast?.models[0] === studyName(pair[1].series) ? [pair[1], pair[0]] : pair;
+      return {
+        contrast: contrast?.title ?? null,
+        first: estimator.request(first, {}, MODEL_MEASURES),
+        second: estimator.request(second, {}, MODEL_MEASURES),
+      };
+    });
+  return () =>
+    adjusted(
+      planned.flatMap(({ contrast, first, second }) => {
+        const models: [string, string] = [first.cell.model, second.cell.model];
+        const about = { ...scopeOf(first.slice), models, paired: shareQuestions(first.slice, second.slice), contrast };
+        return MODEL_MEASURES.map((measure) => ({ ...about, ...compare(first, second, measure) }));
+      }),
+    );
+}
+
+/** Each further signal against the primary one, on the trials that have both. */
+export function planSignalComparisons(estimator: Estimator): () => SignalComparison[] {
+  const planned = estimator.slices.filter(isHeadline).flatMap((slice) =>
+    [...slice.series.signals.keys()].slice(1).map((signal) => {
+      const isComplete = slice.trials.every((trial) => hasSignal(trial, signal) === hasSignal(trial, 0));
+      const side = (own: number, other: number): Estimate =>
+        estimator.request(slice, { signal: own, alongside: isComplete ? own : other }, SIGNAL_MEASURES);
+      return { first: side(signal, 0), second: side(0, signal) };
+    }),
+  );
+  return () =>
+    adjusted(
+      planned.flatMap(({ first, second }) => {
+        const signals: [string, string] = [first.cell.signal, second.cell.signal];
+        const about = { ...scopeOf(first.slice), model: first.cell.model, signals, n: first.cell.n };
+        return SIGNAL_MEASURES.map((measure) => ({ ...about, ...compare(first, second, measure) }));
+      }),
+    );
+}
+
+function shareQuestions(first: Slice, second: Slice): boolean {
+  const questions = new Set(first.trials.map(({ question }) => question));
+  return (
+    first.series.isPaired && second.series.isPaired && second.trials.some(({ question }) => questions.has(question))
+  );
+}
+
+function adjusted<Row extends Scope & Difference>(rows: readonly Row[]): (Row & Adjusted)[] {
+  const families = groupBy(rows, (row) => scopeKey(row) + row.measure);
+  const adjustedOf = new Map(
+    [...families.values()].flatMap((family) => holm(family.map(({ p }) => p)).map((p, index) => [family[index]!, p])),
+  );
+  return rows.map((row) => ({ ...row, adjustedP: adjustedOf.get(row) ?? null }));
+}

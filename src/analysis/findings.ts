@@ -1,0 +1,112 @@
+import { groupBy } from "../base/collections.js";
+import { ALPHA } from "./hypotheses/rule.js";
+import { formatCount, formatEstimate, formatInterval, formatNumber, listed, scopeKey, scopeLabel } from "./labels.js";
+import type { Cell, HypothesisResult, ModelComparison, Verdict } from "./results.js";
+
+export const OPEN_RATIO_CAVEAT =
+  "An M-ratio from open answers takes d′ and meta-d′ from the same table, so it sits near 1 whatever the model knows, and moves with the shape of the confidence distributions and with scoring errors. It serves to reproduce the paper; to judge or choose a model, read AUROC2 and meta-I2r.";
+
+/** Past these, sentences stop being a summary, and the tables serve better. */
+const MOST_DESCRIBED = { cells: 12, pairs: 6, scopes: 8 };
+
+/** Plain sentences that the results support, each with its uncertainty. */
+export function findings(
+  headlines: readonly Cell[],
+  comparisons: readonly ModelComparison[],
+  hypotheses: readonly HypothesisResult[],
+): string[] {
+  const scopes = [...groupBy(headlines, scopeKey)];
+  const pairsOf = groupBy(
+    comparisons.filter(({ measure }) => measure === "auroc2"),
+    scopeKey,
+  );
+  const described = scopes
+    .slice(0, MOST_DESCRIBED.scopes)
+    .flatMap(([key, cells]) => [
+      ...(headlines.length > MOST_DESCRIBED.cells && cells.length > 1 ? [summarise(cells)] : cells.map(describeCell)),
+      ...describePairs(cells, pairsOf.get(key) ?? []),
+    ]);
+  const rest = scopes.length - MOST_DESCRIBED.scopes;
+  return [
+    ...described,
+    ...(rest > 0 ? [`${rest} more groups stand in the tables.`] : []),
+    ...hypotheses.map(describeHypothesis),
+  ];
+}
+
+function describeCell(cell: Cell): string {
+  const { model, temperature, n, accuracy, auroc2, ci, design, mRatio, flags } = cell;
+  const place = `On ${scopeLabel(cell)}${temperature === null ? "" : ` at T = ${temperature}`}, ${model}`;
+  if (accuracy === null) return `${place} has no trial with a confidence.`;
+  const range = formatInterval(ci.accuracy && [100 * ci.accuracy[0], 100 * ci.accuracy[1]], 1);
+  const sentences = [
+    `${place} is right in ${formatNumber(100 * accuracy, 1)}%${range && ` ${range}`} of ${formatCount(n)} trials.`,
+  ];
+  const separation = `AUROC2 ${formatEstimate(auroc2, ci.auroc2)}`;
+  const right = Math.round(accuracy * n);
+  if (auroc2 === null) sentences.push("Without both right and wrong answers, its confidence cannot be judged.");
+  else if (Math.min(right, n - right) < 10 || !ci.auroc2)
+    sentences.push(`There is too little to tell whether its confidence helps (${separation}).`);
+  else if (ci.auroc2[0] > 0.5)
+    sentences.push(`Its confidence tells right from wrong better than chance (${separation}).`);
+  else if (ci.auroc2[1] < 0.5)
+    sentences.push(`Its confidence is higher when it is wrong (${separation}), so the scale may be reversed.`);
+  else sentences.push(`Its confidence cannot be told from chance (${separation}).`);
+  if (design === "choice") {
+    const isWeak = flags.includes("low-d-prime") || flags.includes("few-trials");
+    const ratio = `M-ratio is ${formatEstimate(mRatio, ci.mRatio, 2)}${isWeak ? ", which is unstable with so low a d′ or so few trials" : ""}`;
+    sentences.push(
+      `d′ is ${formatEstimate(cell.dPrime, ci.dPrime, 2)}, and ${mRatio === null ? "there is no estimate of M-ratio" : `the ${ratio}`}.`,
+    );
+  }
+  return sentences.join(" ");
+}
+
+function summarise(cells: readonly Cell[]): string {
+  const ranked = cells.filter(({ auroc2 }) => auroc2 !== null).sort((a, b) => a.auroc2! - b.auroc2!);
+  const above = ranked.filter(({ ci }) => ci.auroc2 && ci.auroc2[0] > 0.5).length;
+  const show = ({ model, auroc2, ci }: Cell): string => `${formatEstimate(auroc2, ci.auroc2)} (${model})`;
+  const range = ranked.length > 1 ? ` It runs from ${show(ranked[0]!)} to ${show(ranked.at(-1)!)}.` : "";
+  return `On ${scopeLabel(cells[0]!)}, the interval for AUROC2 is above chance for ${above} of ${cells.length} models.${range}`;
+}
+
+function describePairs(cells: readonly Cell[], comparisons: readonly ModelComparison[]): string[] {
+  const tested = comparisons.filter(({ adjustedP }) => adjustedP !== null);
+  if (tested.length === 0) return [];
+  const place = `On ${scopeLabel(cells[0]!)}`;
+  const apart = tested.filter(({ adjustedP }) => adjustedP! < ALPHA);
+  if (apart.length === 0) return [`${place}, the models cannot be told apart by AUROC2.`];
+  if (tested.length > MOST_DESCRIBED.pairs)
+    return [
+      `${place}, ${apart.length} of ${tested.length} pairs of models differ in AUROC2 after correction; the others cannot be told apart.`,
+    ];
+  const clauses = apart.map(({ models, difference, interval }) => {
+    const [better, worse] = difference! > 0 ? models : models.toReversed();
+    const lead =
+      difference! > 0
+        ? formatEstimate(difference, interval)
+        : formatEstimate(-difference!, [-interval![1], -interval![0]]);
+    return `${better} leads ${worse} by ${lead}`;
+  });
+  const others = tested.filter((pair) => !apart.includes(pair)).map(({ models }) => models.join(" from "));
+  return [
+    `${place}, in AUROC2, ${listed(clauses)}.${others.length > 0 ? ` The data cannot tell apart ${others.join(", or ")}.` : ""}`,
+  ];
+}
+
+function describeHypothesis({ id, title, exploratory, registered, sound }: HypothesisResult): string {
+  const name = `${id}${title ? ` (${title})` : ""}${exploratory ? ", which is exploratory," : ""}`;
+  if (registered.outcome === "not testable") return `${name} is not testable: ${registered.reason}.`;
+  const tell = ({ outcome, confirmatoryOutcome, holdsFor }: Verdict): string => {
+    const who = holdsFor.length > MOST_DESCRIBED.pairs ? `${holdsFor.length} cases` : listed(holdsFor);
+    const remarks = [
+      who && `it holds for ${who}`,
+      !exploratory && confirmatoryOutcome !== outcome && `${confirmatoryOutcome} without the exploratory models`,
+    ].filter(Boolean);
+    return remarks.length > 0 ? `${outcome} (${remarks.join("; ")})` : outcome;
+  };
+  const [first, second] = [tell(registered), tell(sound)];
+  return first === second
+    ? `${name} is ${first}, by its registered rule and by the sound test.`
+    : `${name} is ${first} by its registered rule. By the sound test it is ${second}.`;
+}

@@ -1,0 +1,140 @@
+import { groupBy } from "../base/collections.js";
+import { describeDifference, differences } from "../base/differences.js";
+import { InputError } from "../base/errors.js";
+import { dataFiles, isFolder } from "../inputs/folder.js";
+import type { TrialOptions } from "../inputs/trials/options.js";
+import { readTrialFile } from "../inputs/trials/read-trials.js";
+import type { Series, Source } from "../inputs/trials/series.js";
+import { isRunFolder, type Manifest, settingsOf } from "../runs/manifest.js";
+import { readRun } from "../runs/read-run.js";
+import { RULE_SCORER_NAMES } from "../scoring/scorers.js";
+import { loadStudy } from "../study/load-study.js";
+import { readLock } from "../study/prereg-lock.js";
+import type { Study } from "../study/schema.js";
+import type { Evidence } from "./analyze-trials.js";
+
+export interface GatherOptions extends Omit<TrialOptions, "ruleScorer"> {
+  /** A study file, whose settings and hypotheses replace those that a run has stored. */
+  study?: string | undefined;
+  /** The verdicts to use, among those that a run holds. */
+  scorer?: string | undefined;
+}
+
+interface Input {
+  path: string;
+  series: Series[];
+  source: Source;
+  manifest?: Manifest;
+}
+
+/** Reads run folders, trial files and folders of trial files into one body of evidence. */
+export async function gatherEvidence(paths: readonly string[], options: GatherOptions = {}): Promise<Evidence> {
+  const given = options.study === undefined ? null : loadStudy(options.study).study;
+  const scorer = options.scorer ?? given?.scorer;
+  const notes: string[] = [];
+  const inputs: Input[] = [];
+  for (const path of new Set(paths)) {
+    if (isRunFolder(path)) {
+      if (options.by?.length)
+        throw new InputError(`${path}: --by needs a table of trials, and this is a run. Leave the flag out.`);
+      inputs.push({ path, ...readRun(path, scorer) });
+      continue;
+    }
+    const files = isFolder(path) ? dataFiles(path) : { paths: [path], notes: [] };
+    notes.push(...files.notes);
+    const ruleScorer = RULE_SCORER_NAMES.find((name) => name === scorer);
+    for (const file of files.paths) {
+      const input = { path: file, ...(await readTrialFile(file, { ...options, ruleScorer })) };
+      if (options.scorer && input.series[0]!.scorer !== options.scorer) {
+        throw new InputError(
+          `${file}: cannot be scored by "${options.scorer}". Leave --scorer out to use the file's own verdicts.`,
+        );
+      }
+      inputs.push(input);
+    }
+  }
+  const runs = inputs.filter((input) => input.manifest !== undefined);
+  separateDatasets(runs, notes);
+  const series = separateModels(inputs, notes);
+  if (series.length === 0) throw new InputError(`${paths[0]}: holds no trials yet. Run its study first.`);
+
+  const first = runs[0]?.manifest;
+  if (given) notes.push(...runs.flatMap((run) => departures(run, given)));
+  else if (inputs.length > 1 && first)
+    notes.push(`The analysis settings and hypotheses are those of ${runs[0]!.source.name}.`);
+  const planned = given ?? first?.study ?? null;
+  return {
+    series,
+    sources: inputs.map(({ source }) => source),
+    // A stored scoring's name counts as a deviation like any other scorer's.
+    study: planned && { ...planned, scorer: (scorer ?? planned.scorer) as Study["scorer"] },
+    lock: (options.study === undefined ? null : readLock(options.study)) ?? first?.lock ?? null,
+    questionHashes: first?.datasets ?? [],
+    notes: [...notes, ...runs.slice(1).flatMap((run) => runDifferences(runs[0]!, run))],
+  };
+}
+
+/** Questions are paired by id within a data set, so sets of one name and other questions must not meet. */
+function separateDatasets(runs: readonly Input[], notes: string[]): void {
+  const hashes = new Map<string, string[]>();
+  for (const { manifest, series, source } of runs) {
+    for (const { name, sha256 } of manifest!.datasets) {
+      const known = hashes.get(name) ?? hashes.set(name, []).get(name)!;
+      if (!known.includes(sha256)) known.push(sha256);
+      if (known[0] === sha256) continue;
+      const label = `${name} (${known.indexOf(sha256) + 1})`;
+      notes.push(
+        `The data set "${name}" of ${source.name} has other questions than its namesake, and is called "${label}".`,
+      );
+      for (const each of series) if (each.dataset === name) each.dataset = label;
+    }
+  }
+}
+
+/** Joins parts of one series that lie in several files, and gives any other namesakes their source's name. */
+function separateModels(inputs: readonly Input[], notes: string[]): Series[] {
+  const all = inputs.flatMap((input) => input.series.map((series) => ({ series, input })));
+  return [
+    ...groupBy(all, ({ series }) => JSON.stringify([series.task, series.model, series.dataset])).values(),
+  ].flatMap((group) => {
+    const { model, dataset, signals } = group[0]!.series;
+    if (group.length === 1) return [group[0]!.series];
+    const keys = group.flatMap(({ series }) => [
+      ...new Set(
+        series.trials.map((trial) => JSON.stringify([trial.question, trial.temperature, trial.subject, trial.by])),
+      ),
+    ]);
+    const isPart = ({ series, input }: (typeof group)[number]): boolean =>
+      !input.manifest && series.isPaired && JSON.stringify(series.signals) === JSON.stringify(signals);
+    if (group.every(isPart) && new Set(keys).size === keys.length) {
+      notes.push(`The trials of ${model} on ${dataset} were joined from ${group.length} files.`);
+      return [{ ...group[0]!.series, trials: group.flatMap(({ series }) => series.trials) }];
+    }
+    notes.push(`${group.length} sources hold ${model} on ${dataset}. They are kept apart.`);
+    const names = group.map(({ input }) => input.source.name);
+    const suffix = (index: number): string =>
+      new Set(names).size === names.length ? names[index]! : `source ${inputs.indexOf(group[index]!.input) + 1}`;
+    return group.map(({ series }, index) => ({ ...series, model: `${model} (${suffix(index)})`, renamedFrom: model }));
+  });
+}
+
+function runDifferences(first: Input, other: Input): string[] {
+  // That they ran other models is the point of comparing them.
+  const changes = differences(settingsOf(first.manifest!), settingsOf(other.manifest!)).filter(
+    ({ key }) => !/^models\[[^\]]*\]$/.test(key),
+  );
+  const styles = ({ manifest }: Input): string =>
+    [...new Set(manifest!.stages.map(({ promptStyle }) => promptStyle))].sort().join(", ");
+  if (styles(first) !== styles(other)) changes.push({ key: "prompt", before: styles(first), after: styles(other) });
+  return changes.map((change) => `From ${first.source.name} to ${other.source.name}: ${describeDifference(change)}.`);
+}
+
+/** How a run was made otherwise than a study says, which no analysis can undo. */
+function departures({ manifest, source }: Input, study: Study): string[] {
+  const howRun = ({ seed, tasks, temperatures, sampler, datasets }: Study): object => {
+    return { seed, tasks, temperatures, sampler, datasets: datasets.map(({ source: _, ...dataset }) => dataset) };
+  };
+  return differences(howRun(study), howRun(manifest!.study)).map(
+    (change) => `From the study file to the run ${source.name}: ${describeDifference(change)}.`,
+  );
+}

@@ -1,0 +1,66 @@
+import { holm } from "../../stats/multiplicity.js";
+import type { Hypothesis, TestableMeasure } from "../../study/hypothesis-schema.js";
+import type { Estimate } from "../cells/estimator.js";
+import type { Slice } from "../cells/slices.js";
+import { MEASURE_LABELS } from "../labels.js";
+import type { Test } from "../results.js";
+
+export const ALPHA = 0.05;
+
+/** One model's trials on the hypothesis' data set. */
+export interface Candidate {
+  name: string;
+  /** The cell at a temperature (the reference one by default) and a domain, or why there is none. */
+  estimate(temperature: number | undefined, domain?: string): Estimate | string;
+  slices: readonly Slice[];
+}
+
+export interface RuleTests {
+  rule: string;
+  tests: Test[];
+}
+
+/** Asks for its cells at once, and gives its tests when they have been resampled. The sound ones are corrected later. */
+export type Rule<Kind extends Hypothesis["kind"]> = (
+  hypothesis: Hypothesis & { kind: Kind },
+  candidates: readonly Candidate[],
+) => () => { registered: RuleTests; sound: RuleTests };
+
+/** Why some cells cannot test a measure, or null if they can. */
+export function obstacle(estimates: readonly (Estimate | string)[], measure: TestableMeasure): string | null {
+  for (const estimate of estimates) {
+    if (typeof estimate === "string") return estimate;
+    const { cell } = estimate;
+    const place = [cell.model, cell.domain, cell.temperature === null ? null : `T = ${cell.temperature}`]
+      .filter(Boolean)
+      .join(", ");
+    const needsSensitivity = measure === "mRatio" || measure === "metaDPrime";
+    if (measure !== "accuracy" && cell.flags.includes("few-trials"))
+      return `${place}: too few trials in a row of the table`;
+    if (cell[measure] === null) return `${place}: no estimate of ${MEASURE_LABELS[measure]} (${cell.flags.join(", ")})`;
+    if (needsSensitivity && cell.flags.includes("low-d-prime")) return `${place}: d′ is below the minimum`;
+    if (cell.ci[measure] === null) return `${place}: no interval for ${MEASURE_LABELS[measure]}`;
+  }
+  return null;
+}
+
+export function untestable(about: Pick<Test, "label" | "models">, reason: string): Test {
+  return { ...about, holds: null, reason, estimate: null, interval: null };
+}
+
+/** Corrects a family of tests. One that `holds` so far keeps that only if its adjusted p is below α. */
+export function withHolm(tests: readonly Test[], resamples: number): Test[] {
+  const adjusted = holm(tests.map(({ p }) => p ?? null));
+  const family = adjusted.filter((p) => p !== null).length;
+  const isTooCoarse = (2 * family) / (resamples + 1) >= ALPHA;
+  return tests.map((test, index) => {
+    const adjustedP = adjusted[index] ?? null;
+    if (adjustedP === null) return test;
+    if (isTooCoarse)
+      return untestable(
+        { label: test.label, models: test.models },
+        `${resamples} resamples are too few to correct for ${family} tests`,
+      );
+    return { ...test, adjustedP, holds: test.holds === true && adjustedP < ALPHA };
+  });
+}

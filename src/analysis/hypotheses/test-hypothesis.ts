@@ -1,0 +1,116 @@
+import { groupBy, unique } from "../../base/collections.js";
+import { type Series, studyName } from "../../inputs/trials/series.js";
+import type { Hypothesis } from "../../study/hypothesis-schema.js";
+import type { Estimator } from "../cells/estimator.js";
+import type { Reading } from "../cells/observe-cell.js";
+import type { Slice } from "../cells/slices.js";
+import type { HypothesisResult, Outcome, Test, Verdict } from "../results.js";
+import { domainDifferenceRule } from "./domain-difference.js";
+import { modelDifferenceRule } from "./model-difference.js";
+import { type Candidate, type Rule, type RuleTests, withHolm } from "./rule.js";
+import { temperatureStabilityRule } from "./temperature-stability.js";
+import { thresholdRule } from "./threshold.js";
+
+/** How a variant of the analysis reads a slice, or why it cannot. */
+export type ReadingOf = (slice: Slice) => Partial<Reading> | string;
+
+/** Asks for a hypothesis' cells. Call the result once the estimator has run. */
+export function planHypothesis(
+  estimator: Estimator,
+  hypothesis: Hypothesis,
+  isExploratory: (series: Series) => boolean,
+  readingOf: ReadingOf = () => ({}),
+): () => HypothesisResult {
+  const { id, title = null, kind, dataset, task, measure, models } = hypothesis;
+  const slices = estimator.slices.filter(
+    (slice) =>
+      slice.dataset === dataset &&
+      slice.subject === null &&
+      (task ?? slice.task) === slice.task &&
+      (models?.includes(studyName(slice.series)) ?? true),
+  );
+  const problem = scopeProblem(slices, dataset);
+  const ofSeries = groupBy(problem ? [] : slices, ({ series }) => series);
+  const candidates = [...ofSeries].map(([{ model }, own]): Candidate => {
+    const estimate: Candidate["estimate"] = (temperature, domain) => {
+      const isWanted = (slice: Slice): boolean =>
+        temperature === undefined || slice.temperature === null
+          ? slice.isReference && kind !== "temperature-stability"
+          : slice.temperature === temperature;
+      const slice = own.find((each) => each.domain === (domain ?? null) && isWanted(each));
+      if (!slice)
+        return `${model}: no trials${domain ? ` in ${domain}` : ""}${temperature === undefined ? "" : ` at T = ${temperature}`}`;
+      const reading = readingOf(slice);
+      return typeof reading === "string" ? reading : estimator.request(slice, reading, [measure]);
+    };
+    return { name: model, slices: own, estimate };
+  });
+  const evaluate = planRule(hypothesis, candidates);
+
+  const exploratoryModels = [...ofSeries.keys()].filter(isExploratory).map(({ model }) => model);
+  const exploratory =
+    hypothesis.exploratory || (candidates.length > 0 && exploratoryModels.length === candidates.length);
+  const verdict = ({ rule, tests }: RuleTests, correct: (tests: readonly Test[]) => Test[]): Verdict => {
+    const all = correct(tests);
+    const registered = correct(tests.filter((test) => !test.models.some((model) => exploratoryModels.includes(model))));
+    const needed = "minModels" in hypothesis ? hypothesis.minModels : 1;
+    const outcome = outcomeOf(all, needed);
+    const tooFew = `it needs trials of ${kind === "model-difference" ? 2 : needed} models`;
+    return {
+      rule: needed > 1 ? `${rule} At least ${needed} models must meet it.` : rule,
+      outcome,
+      confirmatoryOutcome: exploratory ? "not testable" : outcomeOf(registered, needed),
+      reason: outcome === "not testable" ? (problem ?? all.find(({ reason }) => reason)?.reason ?? tooFew) : null,
+      holdsFor: unitsOf(all.filter(({ holds }) => holds)),
+      tests: all,
+    };
+  };
+  return () => {
+    const tests = evaluate();
+    const registered = verdict(tests.registered, (each) => [...each]);
+    const sound = verdict(tests.sound, (each) => withHolm(each, estimator.settings.resamples));
+    return {
+      id,
+      title,
+      kind,
+      dataset,
+      measure,
+      exploratory,
+      exploratoryModels,
+      outcome: registered.outcome,
+      registered,
+      sound,
+    };
+  };
+}
+
+function planRule(hypothesis: Hypothesis, candidates: readonly Candidate[]): ReturnType<Rule<Hypothesis["kind"]>> {
+  switch (hypothesis.kind) {
+    case "domain-difference":
+      return domainDifferenceRule(hypothesis, candidates);
+    case "temperature-stability":
+      return temperatureStabilityRule(hypothesis, candidates);
+    case "model-difference":
+      return modelDifferenceRule(hypothesis, candidates);
+    default:
+      return thresholdRule(hypothesis, candidates);
+  }
+}
+
+function scopeProblem(slices: readonly Slice[], dataset: string): string | null {
+  const tasks = unique(slices.map(({ task }) => task));
+  if (tasks.length === 0) return `there are no trials of its models on a data set called "${dataset}"`;
+  if (tasks.length > 1)
+    return `${dataset} has the tasks ${tasks.join(", ")}, and the hypothesis names none under "task"`;
+  return slices.some(({ by }) => Object.keys(by).length > 0) ? "the trials are split with --by" : null;
+}
+
+/** The distinct models, or pairs of models, of some tests. */
+function unitsOf(tests: readonly Test[]): string[] {
+  return unique(tests.map(({ models }) => models.join(" against ")));
+}
+
+function outcomeOf(tests: readonly Test[], needed: number): Outcome {
+  if (unitsOf(tests.filter(({ holds }) => holds)).length >= needed) return "supported";
+  return unitsOf(tests.filter(({ holds }) => holds !== null)).length >= needed ? "not supported" : "not testable";
+}

@@ -1,0 +1,85 @@
+import type { Source } from "../inputs/trials/series.js";
+import type { Interval } from "../stats/quantile.js";
+import type { Measure, Scope } from "./results.js";
+
+export const MEASURE_LABELS: Record<Measure, string> = {
+  accuracy: "accuracy",
+  auroc2: "AUROC2",
+  ece: "ECE",
+  brier: "Brier score",
+  dPrime: "d′",
+  criterion: "criterion",
+  metaDPrime: "meta-d′",
+  mRatio: "M-ratio",
+  auroc2Binned: "binned AUROC2",
+  metaI2r: "meta-I2r",
+  zrocSlope: "z-ROC slope",
+  dA: "d_a",
+  metaDPrimeS1: "meta-d′ (S1)",
+  metaDPrimeS2: "meta-d′ (S2)",
+  mRatioS1: "M (S1)",
+  mRatioS2: "M (S2)",
+  metaI: "meta-I",
+  metaI1r: "meta-I1r",
+};
+
+export function formatNumber(value: number | null | undefined, digits = 3): string {
+  if (value === null || value === undefined) return "–";
+  return value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
+}
+
+export function formatInterval(interval: Interval | null | undefined, digits = 3): string {
+  return interval ? `[${formatNumber(interval[0], digits)}, ${formatNumber(interval[1], digits)}]` : "";
+}
+
+export function formatEstimate(
+  value: number | null | undefined,
+  interval: Interval | null | undefined,
+  digits = 3,
+): string {
+  return `${formatNumber(value, digits)} ${formatInterval(interval, digits)}`.trim();
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+export function groupingLabel(by: Scope["by"]): string {
+  return Object.entries(by)
+    .map(([column, value]) => `${column} ${value || "(blank)"}`)
+    .join(", ");
+}
+
+/** A data set, with its task unless that is the plain one, and its grouping. */
+export function scopeLabel({ task, dataset, by }: Scope): string {
+  const parts = [task === "open" || task === "choice" ? "" : task, groupingLabel(by)].filter(Boolean);
+  return parts.length > 0 ? `${dataset} (${parts.join(", ")})` : dataset;
+}
+
+export function scopeKey({ task, dataset, by }: Scope): string {
+  return JSON.stringify([task, dataset, by]);
+}
+
+export function scopeOf({ task, dataset, by }: Scope): Scope {
+  return { task, dataset, by };
+}
+
+/** "a, b and c" */
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+}
+
+export function formatP(p: number): string {
+  return p < 0.001 ? "<0.001" : p.toFixed(3);
+}
+
+/** What was read from a source, what was left out, and why. */
+export function sourceLines({ name, read, used, leftOut, columns, notes }: Source): string[] {
+  const reasons = Object.entries(leftOut).map(([reason, count]) => `${formatCount(count)}: ${reason}`);
+  const roles = Object.entries(columns).map(([role, column]) => `${role} = ${column}`);
+  return [
+    `${formatCount(read)} trials read, ${formatCount(used)} used, ${formatCount(read - used)} left out${reasons.length > 0 ? ` (${reasons.join("; ")})` : ""}.`,
+    ...(roles.length > 0 ? [`Columns: ${roles.join("; ")}.`] : []),
+    ...notes,
+  ].map((line) => `${name}: ${line}`);
+}

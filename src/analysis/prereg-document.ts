@@ -1,0 +1,55 @@
+import { stringify } from "yaml";
+import { plainLine } from "../base/plain-text.js";
+import { LOCK_CAVEAT, type Lock } from "../study/prereg-lock.js";
+import type { Study } from "../study/schema.js";
+import { Estimator } from "./cells/estimator.js";
+import { planHypothesis } from "./hypotheses/test-hypothesis.js";
+import { formatCount } from "./labels.js";
+
+function escaped(text: string): string {
+  return plainLine(text).replace(/[\\`*[\]<>#|!]|(?<!\w)_|_(?!\w)/g, "\\$&");
+}
+
+/** A locked plan in Markdown, for a registry. Its rules are worded by the code that will apply them. */
+export function preregistrationDocument(study: Study, lock: Lock): string {
+  const { analysis, sampler } = study;
+  const withoutTrials = new Estimator([], { ...analysis, seed: study.seed });
+  const hypotheses = study.hypotheses.flatMap((hypothesis) => {
+    const { registered, sound } = planHypothesis(withoutTrials, hypothesis, () => false)();
+    const { id, title, dataset, models, exploratory } = hypothesis;
+    const temperature =
+      "temperatures" in hypothesis ? "" : `, at T = ${hypothesis.temperature ?? analysis.referenceTemperature}`;
+    return [
+      `### ${escaped(`${id}${title ? `: ${title}` : ""}${exploratory ? " (exploratory)" : ""}`)}`,
+      escaped(`On ${dataset}${temperature}, for ${models?.join(", ") ?? "all models"}.`),
+      `- Rule: ${escaped(registered.rule)}\n- Reported beside it: ${escaped(sound.rule)}`,
+    ];
+  });
+  const hashOf = (name: string): string =>
+    lock.questionHashes.find((each) => each.name === name)?.sha256 ?? "not on this machine when locked";
+  const design = [
+    ...study.models.map(
+      ({ name, source, exploratory }) => `Model ${name}: ${source}${exploratory ? " (exploratory)" : ""}`,
+    ),
+    ...study.datasets.map(
+      ({ name, source, limit }) =>
+        `Data set ${name}: ${[source].flat().join(", ")}${limit ? `, ${formatCount(limit)} questions` : ""}. SHA-256 of the questions: ${hashOf(name)}`,
+    ),
+    `Temperatures: ${study.temperatures.join(", ")}`,
+    `Sampler: at most ${sampler.maxTokens} tokens, top-k ${sampler.topK || "off"}, top-p ${sampler.topP}, min-p ${sampler.minP} before temperature`,
+    `Scorer: ${study.scorer}`,
+    `Analysis: K = ${analysis.ratings}, padding ${analysis.pad}, ${formatCount(analysis.resamples)} resamples, seed ${study.seed}. A cell needs ${analysis.minTrials} trials in each row, and d′ of ${analysis.minDPrime} for meta-d′ and M`,
+  ];
+  return `${[
+    `# Pre-registration: ${escaped(study.title ?? study.name)}`,
+    ...(study.description ? [escaped(study.description)] : []),
+    `Locked at ${lock.lockedAt} by this machine's clock. ${LOCK_CAVEAT}`,
+    `SHA-256 of the plan: \`${lock.sha256}\``,
+    "## Design",
+    design.map((line) => `- ${escaped(line)}`).join("\n"),
+    "## Hypotheses",
+    ...(hypotheses.length > 0 ? hypotheses : ["None are declared."]),
+    "## The whole plan",
+    stringify(lock.plan).trimEnd().replace(/^/gm, "    "),
+  ].join("\n\n")}\n`;
+}

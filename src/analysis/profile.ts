@@ -1,0 +1,103 @@
+import { groupBy, sum } from "../base/collections.js";
+import { quantileEdges } from "../stats/quantile.js";
+import { midRanks, spearman } from "../stats/spearman.js";
+import { binOf } from "./cells/binning.js";
+import { hasSignal } from "./cells/observe-cell.js";
+import type { Slice } from "./cells/slices.js";
+import { scopeOf } from "./labels.js";
+import type { LengthConfound, Profile } from "./results.js";
+
+const MOST_POINTS = 100;
+
+interface Answer {
+  correct: boolean;
+  confidence: number;
+  tokens: number | undefined;
+}
+
+/** The curves and checks of one slice, on its primary signal. Null if no trial has one. */
+export function profileOf(slice: Slice): Profile | null {
+  const answers = slice.trials
+    .filter((trial) => hasSignal(trial, 0))
+    .map(({ correct, confidences, tokens }): Answer => ({ correct, confidence: confidences[0]!, tokens }))
+    .sort((a, b) => b.confidence - a.confidence || (a.tokens ?? 0) - (b.tokens ?? 0));
+  if (answers.length === 0) return null;
+
+  const steps = thresholdSteps(answers);
+  const { answered: total, wrong: allWrong } = steps.at(-1)!;
+  const share = ({ answered }: Step): number => Math.floor((MOST_POINTS * answered) / total);
+  // Both ends of a long tie are kept, so that no line is drawn through thresholds that do not exist.
+  const shown = steps.filter(
+    (step, index) =>
+      index === 0 ||
+      index === steps.length - 1 ||
+      share(step) > share(steps[index - 1]!) ||
+      share(steps[index + 1]!) > share(step) + 1,
+  );
+  const hasBoth = allWrong > 0 && allWrong < total;
+  const edges = quantileEdges(
+    answers.map(({ confidence }) => confidence),
+    4,
+  );
+  const quarters = [...groupBy(answers, ({ confidence }) => binOf(confidence, edges)).values()].reverse();
+  const quartileAccuracy = quarters.map((quarter) => quarter.filter(({ correct }) => correct).length / quarter.length);
+  return {
+    ...scopeOf(slice),
+    model: slice.series.model,
+    type2Roc: hasBoth
+      ? [{ answered: 0, wrong: 0 }, ...shown].map(({ answered, wrong }) => [
+          wrong / allWrong,
+          (answered - wrong) / (total - allWrong),
+        ])
+      : [],
+    riskCoverage: shown.map(({ answered, wrong }) => [answered / total, wrong / answered]),
+    aurc:
+      sum(
+        steps.map(({ answered, wrong }, index) => ((answered - (steps[index - 1]?.answered ?? 0)) * wrong) / answered),
+      ) / total,
+    quartileAccuracy,
+    isMonotonic:
+      quarters.length > 1
+        ? quartileAccuracy.every((accuracy, index) => accuracy >= (quartileAccuracy[index - 1] ?? 0))
+        : null,
+    length: answers.every(({ tokens }) => tokens !== undefined) ? lengthConfound(answers) : null,
+  };
+}
+
+interface Step {
+  answered: number;
+  wrong: number;
+}
+
+/** The running totals at each threshold, from the surest answer down. Tied confidences enter together. */
+function thresholdSteps(descending: readonly Answer[]): Step[] {
+  const steps: Step[] = [];
+  let wrong = 0;
+  for (const [index, { correct, confidence }] of descending.entries()) {
+    if (!correct) wrong++;
+    if (descending[index + 1]?.confidence !== confidence) steps.push({ answered: index + 1, wrong });
+  }
+  return steps;
+}
+
+function lengthConfound(answers: readonly Answer[]): LengthConfound {
+  const lengths = answers.map(({ tokens }) => tokens!);
+  const auroc2 = (groups: Iterable<readonly Answer[]>, scoreOf: (answer: Answer) => number): number | null => {
+    let [ordered, all] = [0, 0];
+    for (const group of groups) {
+      const rightRanks = midRanks(group.map(scoreOf)).filter((_, index) => group[index]!.correct);
+      ordered += sum(rightRanks) - (rightRanks.length * (rightRanks.length + 1)) / 2;
+      all += rightRanks.length * (group.length - rightRanks.length);
+    }
+    return all > 0 ? ordered / all : null;
+  };
+  return {
+    meanTokens: sum(lengths) / lengths.length,
+    spearman: spearman(
+      lengths,
+      answers.map(({ confidence }) => confidence),
+    ),
+    auroc2OfBrevity: auroc2([answers], ({ tokens }) => -tokens!),
+    auroc2WithinLength: auroc2(groupBy(answers, ({ tokens }) => tokens).values(), ({ confidence }) => confidence),
+  };
+}

@@ -1,0 +1,185 @@
+// The shape of results.json, which is all that the report reads. docs/results.md describes it.
+import type { Series, Source } from "../inputs/trials/series.js";
+import type { CountTable, Design } from "../sdt/count-table.js";
+import type { Flag } from "../sdt/flags.js";
+import type { ByMeasure, TableMeasure } from "../sdt/table-measurer.js";
+import type { Interval } from "../stats/quantile.js";
+import type { Hypothesis, TestableMeasure } from "../study/hypothesis-schema.js";
+import type { Deviation } from "../study/prereg-lock.js";
+import type { AnalysisSettings } from "../study/schema.js";
+
+/** The measures that need the trials themselves, and no bins. */
+export const TRIAL_MEASURES = ["accuracy", "auroc2", "ece", "brier"] as const;
+export type TrialMeasure = (typeof TRIAL_MEASURES)[number];
+export type Measure = TableMeasure | TrialMeasure;
+export type CellMeasures<Value> = ByMeasure<Value> & Record<TrialMeasure, Value>;
+
+export type Grouping = Readonly<Record<string, string>>;
+
+/** What models are compared within. */
+export interface Scope {
+  task: string;
+  dataset: string;
+  by: Grouping;
+}
+
+export interface CellKey extends Scope {
+  model: string;
+  temperature: number | null;
+  domain: string | null;
+  subject: string | null;
+  design: Design;
+  signal: string;
+}
+
+export interface Cell extends CellKey, CellMeasures<number | null> {
+  /** Whether this is the temperature at which the bins were drawn and models are compared. */
+  isReference: boolean;
+  n: number;
+  /** Trials that have no value for this signal. */
+  leftOut: number;
+  counts: CountTable;
+  /** The confidences between bins; a value on an edge is in the upper bin. */
+  edges: number[];
+  s: number;
+  logLikelihood: number | null;
+  type2Criteria: number[] | null;
+  meanConfidence: number | null;
+  ci: CellMeasures<Interval | null>;
+  droppedResamples: Partial<Record<Measure, number>>;
+  flags: Flag[];
+}
+
+/** A first value less a second, on the same resamples of questions. Null where either has no estimate. */
+export interface Difference {
+  measure: TestableMeasure;
+  difference: number | null;
+  interval: Interval | null;
+  /** Two-sided, from the bootstrap distribution. */
+  p: number | null;
+}
+
+export interface Adjusted {
+  /** By Holm's method, among the comparisons of one measure in one scope. */
+  adjustedP: number | null;
+}
+
+export interface ModelComparison extends Scope, Difference, Adjusted {
+  models: [string, string];
+  /** Whether the two share questions. If not, they are resampled apart. */
+  paired: boolean;
+  /** The title of the study's contrast, if it names this pair. */
+  contrast: string | null;
+}
+
+export interface SignalComparison extends Scope, Difference, Adjusted {
+  model: string;
+  /** A signal, and the primary one. */
+  signals: [string, string];
+  /** The trials that have both. */
+  n: number;
+}
+
+export type Outcome = "supported" | "not supported" | "not testable";
+
+/** One model, pair of models or pair of domains under one rule. */
+export interface Test {
+  label: string;
+  models: string[];
+  /** Null if it cannot be tested; `reason` then says why. */
+  holds: boolean | null;
+  reason?: string;
+  estimate: number | null;
+  interval: Interval | null;
+  p?: number;
+  adjustedP?: number;
+  /** The further numbers that its rule uses. */
+  details?: Record<string, number | Interval | boolean | null>;
+}
+
+export interface Verdict {
+  rule: string;
+  outcome: Outcome;
+  /** The outcome without the exploratory models. */
+  confirmatoryOutcome: Outcome;
+  /** Why it is not testable. */
+  reason: string | null;
+  /** The models, or pairs of models, that meet the rule. */
+  holdsFor: string[];
+  tests: Test[];
+}
+
+export interface HypothesisResult extends Pick<Hypothesis, "id" | "kind" | "dataset" | "measure" | "exploratory"> {
+  title: string | null;
+  exploratoryModels: string[];
+  /** That of the registered rule. */
+  outcome: Outcome;
+  registered: Verdict;
+  sound: Verdict;
+}
+
+export interface Variant {
+  name: string;
+  kind: "ratings" | "unequal-variance" | "scorer" | "dataset";
+  /** At the reference temperature, pooled. A replication has none, since its cells are among the main ones. */
+  cells: Cell[];
+  /** Each of those less its main cell. */
+  shifts: (Scope & Difference & { model: string })[];
+  hypotheses: { id: string; registered: Omit<Verdict, "rule" | "tests">; sound: Omit<Verdict, "rule" | "tests"> }[];
+}
+
+/** How accuracy and confidence hang together in a pooled cell at the reference temperature. */
+export interface Profile extends Scope {
+  model: string;
+  /** Points of [false-alarm rate, hit rate] as the threshold falls. Empty without both right and wrong trials. */
+  type2Roc: [number, number][];
+  /** Points of [coverage, error rate]. */
+  riskCoverage: [number, number][];
+  aurc: number;
+  /** From the least confident quarter up. Ties can leave fewer than four. */
+  quartileAccuracy: number[];
+  isMonotonic: boolean | null;
+  /** Null where the trials hold no answer lengths. */
+  length: LengthConfound | null;
+}
+
+export interface LengthConfound {
+  meanTokens: number;
+  /** Of length with confidence; null if either is constant. */
+  spearman: number | null;
+  /** If a shorter answer simply counted as surer. */
+  auroc2OfBrevity: number | null;
+  /** Over pairs of answers of the same length. */
+  auroc2WithinLength: number | null;
+}
+
+export interface Ranking extends Scope {
+  measure: TestableMeasure;
+  /** Best first, without those that have no estimate. */
+  models: string[];
+}
+
+export type SeriesSummary = Omit<Series, "trials"> & { trials: number };
+
+export interface Results {
+  formatVersion: 1;
+  metacog: string;
+  title: string;
+  description: string | null;
+  simulated: boolean;
+  settings: AnalysisSettings & { seed: number };
+  findings: string[];
+  /** What an M-ratio from open answers can mean; null if there is none. */
+  openRatioCaveat: string | null;
+  hypotheses: HypothesisResult[];
+  preregistration: { sha256: string; lockedAt: string; caveat: string; deviations: Deviation[] } | null;
+  cells: Cell[];
+  comparisons: { models: ModelComparison[]; signals: SignalComparison[] };
+  robustness: { variants: Variant[]; rankings: Ranking[] };
+  profiles: Profile[];
+  series: SeriesSummary[];
+  sources: Source[];
+  /** How the runs that were analysed together differ, and what else a reader should know. */
+  notes: string[];
+  flagReasons: Partial<Record<Flag, string>>;
+}

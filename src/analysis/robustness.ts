@@ -1,0 +1,127 @@
+import { groupBy, unique } from "../base/collections.js";
+import type { Series } from "../inputs/trials/series.js";
+import type { Hypothesis } from "../study/hypothesis-schema.js";
+import type { Estimator } from "./cells/estimator.js";
+import { isHeadline, type Slice } from "./cells/slices.js";
+import { compare } from "./comparisons.js";
+import { planHypothesis, type ReadingOf } from "./hypotheses/test-hypothesis.js";
+import { scopeKey, scopeOf } from "./labels.js";
+import type { Cell, HypothesisResult, Ranking, Variant } from "./results.js";
+
+const SHIFT_MEASURES = ["accuracy", "auroc2", "metaI2r", "mRatio"] as const;
+/** 1 where more is better. */
+const RANKED_BY = [
+  ["mRatio", 1],
+  ["auroc2", 1],
+  ["metaI2r", 1],
+  ["ece", -1],
+] as const;
+/** A z-ROC slope outside these is an artefact of a sparse table, and no ratio of spreads. */
+const SLOPES = { least: 0.1, most: 10 };
+
+interface Reanalysis extends Pick<Variant, "name" | "kind"> {
+  readingOf: ReadingOf;
+}
+
+/** Asks for the cells of every other way to analyse the same trials. Call the result once the estimator has run. */
+export function planVariants(
+  estimator: Estimator,
+  hypotheses: readonly Hypothesis[],
+  isExploratory: (series: Series) => boolean,
+): () => Variant[] {
+  const headlines = estimator.slices.filter(isHeadline);
+  const reanalyses = reanalysesOf(estimator).flatMap(({ readingOf, ...about }) => {
+    const sides = headlines.flatMap((slice) => {
+      const reading = readingOf(slice);
+      if (typeof reading === "string") return [];
+      return [
+        {
+          varied: estimator.request(slice, reading, SHIFT_MEASURES),
+          main: estimator.request(slice, {}, SHIFT_MEASURES),
+        },
+      ];
+    });
+    if (sides.length === 0) return [];
+    const tests = hypotheses.map((hypothesis) => planHypothesis(estimator, hypothesis, isExploratory, readingOf));
+    return (): Variant => ({
+      ...about,
+      cells: sides.map(({ varied }) => varied.cell),
+      shifts: sides.flatMap(({ varied, main }) =>
+        SHIFT_MEASURES.map((measure) => ({
+          ...scopeOf(main.slice),
+          model: main.cell.model,
+          ...compare(varied, main, measure),
+        })),
+      ),
+      hypotheses: tests.map((test) => outcomesOf(test())),
+    });
+  });
+  const replications = unique(headlines.map(({ dataset }) => dataset)).flatMap((dataset) => {
+    const tests = hypotheses
+      .filter((hypothesis) => hypothesis.dataset !== dataset)
+      .map((hypothesis) => planHypothesis(estimator, { ...hypothesis, dataset }, isExploratory));
+    if (tests.length === 0) return [];
+    return (): Variant => ({
+      name: `replication on ${dataset}`,
+      kind: "dataset",
+      cells: [],
+      shifts: [],
+      hypotheses: tests.map((test) => outcomesOf(test())),
+    });
+  });
+  return () => [...reanalyses, ...replications].map((finish) => finish());
+}
+
+function reanalysesOf(estimator: Estimator): Reanalysis[] {
+  const { ratings: usual, otherRatings } = estimator.settings;
+  const withRatings = (ratings: number): Reanalysis => ({
+    name: `K = ${ratings}`,
+    kind: "ratings",
+    readingOf: (slice) =>
+      estimator.binning(slice, { signal: 0, ratings: usual }).isAsGiven ? "ratings are used as given" : { ratings },
+  });
+  const withScorer = (name: string): Reanalysis => ({
+    name: `scorer ${name}`,
+    kind: "scorer",
+    readingOf({ series }) {
+      if (series.scorer === name) return {};
+      return series.otherScorers.includes(name)
+        ? { scorer: series.otherScorers.indexOf(name) }
+        : `${series.model}: no verdicts by ${name}`;
+    },
+  });
+  const slopes = new Map<Slice, number>();
+  const unequalVariance: Reanalysis = {
+    name: "unequal variance",
+    kind: "unequal-variance",
+    readingOf(slice) {
+      const s = slopes.get(slice) ?? slopes.set(slice, estimator.peek(slice).zrocSlope).get(slice)!;
+      return s >= SLOPES.least && s <= SLOPES.most ? { s } : `${slice.series.model}: no usable z-ROC slope`;
+    },
+  };
+  const scorers = unique(estimator.slices.flatMap(({ series }) => series.otherScorers));
+  return [
+    ...otherRatings.filter((ratings) => ratings !== usual).map(withRatings),
+    unequalVariance,
+    ...scorers.map(withScorer),
+  ];
+}
+
+function outcomesOf({ id, registered, sound }: HypothesisResult): Variant["hypotheses"][number] {
+  const brief = ({ rule, tests, ...verdict }: typeof sound): Variant["hypotheses"][number]["sound"] => verdict;
+  return { id, registered: brief(registered), sound: brief(sound) };
+}
+
+/** The order of the models by each measure's point estimate, given their headline cells. */
+export function rankModels(cells: readonly Cell[]): Ranking[] {
+  return [...groupBy(cells, scopeKey).values()]
+    .filter(({ length }) => length > 1)
+    .flatMap((group) =>
+      RANKED_BY.map(([measure, sign]) => {
+        const ranked = group
+          .filter((cell) => cell[measure] !== null)
+          .sort((a, b) => sign * (b[measure]! - a[measure]!));
+        return { ...scopeOf(group[0]!), measure, models: ranked.map(({ model }) => model) };
+      }),
+    );
+}

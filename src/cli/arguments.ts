@@ -1,0 +1,78 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { ANSWER_KEYS, type QuestionOptions } from "../inputs/questions/question.js";
+import { MOST_RESAMPLES } from "../sdt/fit-table.js";
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+/** Adds a command, with `--json` and an example in its help. */
+export function addCommand(parent: Command, usage: string, description: string, example: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option("--json", "print the result as JSON, alone on standard output")
+    .addHelpText("after", `\nExample:\n  metacog ${example}`);
+}
+
+export function numberIn(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+  };
+}
+
+export function wholeNumberIn(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number ${most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`}.`,
+    );
+  };
+}
+
+/** Values between commas or spaces, perhaps in brackets. */
+export function listOf<Value>(parse: (text: string) => Value): (text: string) => Value[] {
+  return (text) =>
+    text
+      .trim()
+      .replace(/^\[(.*)\]$/, "$1")
+      .trim()
+      .split(/\s*,\s*|\s+/)
+      .map(parse);
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
+export function resamplesOption(): Option {
+  return new Option(
+    "--resamples <n>",
+    "bootstrap resamples; 0 for no intervals (10,000 unless a study says otherwise)",
+  ).argParser(wholeNumberIn(0, MOST_RESAMPLES));
+}
+
+export function addColumnOptions(command: Command, roles: readonly string[]): Command {
+  for (const role of roles)
+    command.option(`--${role}-column <name>`, `the column of the ${role}: a name, a number from 1, or none`);
+  return command.option("--sheet <name>", "the sheet of an xlsx file");
+}
+
+export function addQuestionOptions(command: Command): Command {
+  return addColumnOptions(command, ["question", "answer", "choices", "id", "domain"]).addOption(
+    choice("--answer-key <kind>", "how the answer column names the right option", ANSWER_KEYS),
+  );
+}
+
+/** The flags that say how to read a question file, without those that were not given. */
+export function questionOptionsOf(flags: QuestionOptions): QuestionOptions {
+  const { questionColumn, answerColumn, choicesColumn, idColumn, domainColumn, answerKey, sheet } = flags;
+  const options = { questionColumn, answerColumn, choicesColumn, idColumn, domainColumn, answerKey, sheet };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}

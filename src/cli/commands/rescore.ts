@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { gatherEvidence } from "../../analysis/gather.js";
+import { InputError } from "../../base/errors.js";
+import { withLock } from "../../base/lock.js";
+import { readQuestions } from "../../inputs/questions/read-questions.js";
+import { isRunFolder } from "../../runs/manifest.js";
+import { rescoreRun } from "../../runs/rescore.js";
+import { addCommand, type JsonFlag, resamplesOption } from "../arguments.js";
+import { conclude } from "../conclude.js";
+import { addScorerOptions, type ScorerFlags, scorerFromFlags } from "../scorer-flags.js";
+import { printError, terminalObserver } from "../terminal.js";
+
+export function addRescore(program: Command): void {
+  const command = addCommand(
+    program,
+    "rescore <run>",
+    "score a finished run again, keeping its old scores",
+    "rescore analysis-out/starter --scorer paper",
+  );
+  addScorerOptions(command)
+    .option("--questions <file>", "take the accepted answers from this corrected file")
+    .addOption(resamplesOption())
+    .action(async (folder: string, flags: ScorerFlags & JsonFlag & { questions?: string; resamples?: number }) => {
+      if (!isRunFolder(folder))
+        throw new InputError(
+          `${folder}: is not a run, for it has no manifest.json. Name the folder that "metacog run" wrote.`,
+        );
+      const corrections = flags.questions === undefined ? null : (await readQuestions(flags.questions)).questions;
+      const chosen = await scorerFromFlags(flags);
+      await withLock(folder, "metacog", async () => {
+        const scorer = await rescoreRun(folder, chosen, corrections, terminalObserver);
+        printError(
+          `The report now rests on the verdicts "${scorer}". "metacog analyze" with --scorer picks any that the run holds.`,
+        );
+        await conclude(await gatherEvidence([folder], { scorer }), folder, flags);
+      });
+    });
+}

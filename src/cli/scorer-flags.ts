@@ -1,0 +1,44 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../base/errors.js";
+import { DEVICES, type DeviceChoice } from "../engine/engine.js";
+import { locateModel } from "../models/locate-model.js";
+import { judgeName } from "../runs/manifest.js";
+import { type ReadyModel, readyModel } from "../runs/open-model.js";
+import { type RuleScorerName, SCORER_NAMES, type ScorerName } from "../scoring/scorers.js";
+import { studySchema } from "../study/schema.js";
+import { choice } from "./arguments.js";
+import { modelFromFlag } from "./study-from-flags.js";
+import { terminalObserver } from "./terminal.js";
+
+export interface ScorerFlags {
+  scorer?: ScorerName;
+  judge?: string;
+  device?: DeviceChoice;
+}
+
+export function addScorerOptions(command: Command): Command {
+  return command
+    .addOption(choice("--scorer <name>", "the scorer (default)", SCORER_NAMES))
+    .option("--judge <model>", "the model that marks the answers, for the scorer judge")
+    .addOption(choice("--device <device>", "where the judge runs", DEVICES));
+}
+
+/** The rules, or the judge, that the flags name. */
+export async function scorerFromFlags({
+  judge,
+  scorer = judge ? "judge" : "default",
+  device,
+}: ScorerFlags): Promise<RuleScorerName | ReadyModel> {
+  if (scorer !== "judge" && !judge) return scorer;
+  if (scorer !== "judge" || !judge)
+    throw new InputError("--scorer judge and --judge MODEL go together. Give both, or neither.");
+  const model = modelFromFlag(judge);
+  const engine = studySchema.shape.engine.parse({ device });
+  return readyModel(
+    { ...model, name: judgeName(model.name) },
+    locateModel(model.source, resolve()),
+    engine,
+    terminalObserver,
+  );
+}

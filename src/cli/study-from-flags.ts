@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { InputError } from "../base/errors.js";
+import { keyPath } from "../base/validation.js";
+import type { BindingChoice, DeviceChoice, PromptStyle } from "../engine/engine.js";
+import { fileStem } from "../inputs/folder.js";
+import type { QuestionOptions } from "../inputs/questions/question.js";
+import type { ScorerName } from "../scoring/scorers.js";
+import { type LoadedStudy, loadStudy, parseStudy } from "../study/load-study.js";
+import { datasetSchema, modelSchema, type Study, type StudyModel, type TaskKind } from "../study/schema.js";
+import type { SignalName } from "../study/signals.js";
+import { questionOptionsOf } from "./arguments.js";
+
+export interface StudyFlags extends QuestionOptions {
+  model?: string[];
+  questions?: string[];
+  task?: TaskKind;
+  signals?: SignalName[];
+  prompt?: PromptStyle;
+  temperatures?: number[];
+  scorer?: ScorerName;
+  judge?: string;
+  seed?: number;
+  limit?: number;
+  device?: DeviceChoice;
+  binding?: BindingChoice;
+  threads?: number;
+}
+
+/** A path on the command line starts from the working folder, not from the study's. */
+function anchored(source: string): string {
+  const isRemote = /^(hf:|https:)/.test(source);
+  return !isRemote && (existsSync(source) || /[\\/]/.test(source)) ? resolve(source) : source;
+}
+
+export function modelFromFlag(source: string): StudyModel {
+  if (source.trim() === "")
+    throw new InputError("A model's name is empty. Give a GGUF's path or a name from the catalogue.");
+  return modelSchema.parse(anchored(source));
+}
+
+/** The study that a file, flags or both describe. */
+export function studyFromFlags(path: string | undefined, flags: StudyFlags): LoadedStudy {
+  const read = questionOptionsOf(flags);
+  const models = flags.model && numbered(flags.model.map(modelFromFlag));
+  const loaded = path === undefined ? adHocStudy(models, flags.questions) : loadStudy(path);
+  if (path !== undefined && flags.questions) throw new InputError("Give a study file or --questions, not both.");
+  const { study } = loaded;
+  const { task, signals, prompt, temperatures = study.temperatures, seed = study.seed, limit, judge } = flags;
+  const { device = study.engine.device, binding = study.engine.binding, threads = study.engine.threads } = flags;
+  const scorer = flags.scorer ?? (judge ? "judge" : study.scorer);
+  const chosenModels = (models ?? study.models).map((model) => {
+    // A study's own entry keeps its prompt, so that --model can pick one of its models.
+    const own = study.models.find(
+      ({ name, source }) => path !== undefined && (name === model.source || source === model.source),
+    );
+    return { ...(models && own ? own : model), ...(prompt && { prompt }) };
+  });
+  const changed: Study = {
+    ...study,
+    models: chosenModels,
+    datasets: study.datasets.map(({ labelDomains, ...dataset }) => ({
+      ...dataset,
+      read: { ...dataset.read, ...read },
+      ...(limit !== undefined && { limit: Math.min(limit, dataset.limit ?? limit) }),
+      ...(labelDomains && {
+        labelDomains: {
+          ...labelDomains,
+          model: (chosenModels.find(({ name }) => name === labelDomains.model) ?? chosenModels[0]!).name,
+        },
+      }),
+    })),
+    tasks: study.tasks.map((each) => ({ ...each, ...(task && { kind: task }), ...(signals && { signals }) })),
+    temperatures,
+    seed,
+    scorer,
+    judge: judge ? modelFromFlag(judge) : scorer === "judge" ? study.judge : undefined,
+    engine: { ...study.engine, device, binding, threads },
+  };
+  // A hypothesis about a model or temperature that the flags took away is reported as not testable.
+  parseStudy(
+    { ...changed, hypotheses: [], analysis: { ...changed.analysis, contrasts: [] } },
+    ({ path: key, message }) => {
+      throw new InputError(`With these flags, ${keyPath(key)}: ${message}.`);
+    },
+  );
+  return { ...loaded, study: JSON.parse(JSON.stringify(changed)) as Study };
+}
+
+function adHocStudy(models: readonly StudyModel[] | undefined, questions: readonly string[] | undefined): LoadedStudy {
+  if (!models || !questions) throw new InputError("Name a study file, or give both --model and --questions.");
+  const datasets = numbered(
+    questions.map((source) => datasetSchema.parse(/^(hf:|https:)/.test(source) ? source : resolve(source))),
+  );
+  const name = `${models.map((model) => model.name).join("+")}-on-${datasets.map((dataset) => fileStem(dataset.name)).join("+")}`;
+  const study = parseStudy({ name, models, datasets }, ({ path, message }) => {
+    throw new InputError(`${keyPath(path)}: ${message}.`);
+  });
+  return { study, folder: resolve() };
+}
+
+/** Files of one name in two folders get names of their own. */
+function numbered<Entry extends { name: string }>(entries: readonly Entry[]): Entry[] {
+  return entries.map((entry, index) => {
+    const earlier = entries.slice(0, index).filter(({ name }) => name === entry.name).length;
+    return earlier === 0 ? entry : { ...entry, name: `${entry.name}-${earlier + 1}` };
+  });
+}

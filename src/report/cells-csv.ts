@@ -1,0 +1,51 @@
+import { from } from "arquero";
+import { type Cell, type Measure, type Results, TRIAL_MEASURES } from "../analysis/results.js";
+import { unique } from "../base/collections.js";
+import { plainLine } from "../base/plain-text.js";
+import { tableMeasures } from "../sdt/table-measurer.js";
+
+/** A spreadsheet would run text that starts like a formula, so that gets an apostrophe. */
+function asText(text: string | null): string | null {
+  const line = text === null ? null : plainLine(text);
+  return line !== null && /^\s*[=+\-@]/.test(line) && !/^-\d+(\.\d+)?$/.test(line) ? `'${line}` : line;
+}
+
+/** One row for each cell, with each measure's interval as `…Low` and `…High`. An empty field is a null. */
+export function cellsCsv({ cells, simulated }: Results): string {
+  const groupings = unique(cells.flatMap(({ by }) => Object.keys(by)));
+  const measures: Measure[] = [
+    ...TRIAL_MEASURES,
+    ...tableMeasures(cells.some(({ design }) => design === "choice") ? "choice" : "open"),
+  ];
+  const rowOf = (cell: Cell): object => ({
+    task: asText(cell.task),
+    model: asText(cell.model),
+    dataset: asText(cell.dataset),
+    temperature: cell.temperature,
+    domain: asText(cell.domain),
+    subject: asText(cell.subject),
+    ...Object.fromEntries(
+      groupings.map((name) => [
+        `by_${name.replace(/[^\p{L}\p{N}]+/gu, "_")}`,
+        asText(Object.hasOwn(cell.by, name) ? cell.by[name]! : null),
+      ]),
+    ),
+    design: cell.design,
+    signal: asText(cell.signal),
+    n: cell.n,
+    leftOut: cell.leftOut,
+    ...Object.fromEntries(
+      measures.flatMap((measure) => [
+        [measure, cell[measure] ?? null],
+        [`${measure}Low`, cell.ci[measure]?.[0] ?? null],
+        [`${measure}High`, cell.ci[measure]?.[1] ?? null],
+      ]),
+    ),
+    meanConfidence: cell.meanConfidence,
+    countsS1: cell.counts.s1.join(" "),
+    countsS2: cell.counts.s2.join(" "),
+    flags: cell.flags.join(" "),
+    ...(simulated && { simulated }),
+  });
+  return `${from(cells.map(rowOf)).toCSV().trimEnd()}\n`;
+}

@@ -1,0 +1,62 @@
+import type { Profile } from "../../analysis/results.js";
+import { type Chart, GUIDE, type Part, seriesChannels, seriesLabel } from "./parts.js";
+
+function shareAxis(field: string, title: string): Part {
+  return { field, type: "quantitative", title, scale: { domain: [0, 1] }, axis: { tickCount: 5, format: ".0%" } };
+}
+
+function curves(
+  profiles: readonly Profile[],
+  curve: "type2Roc" | "riskCoverage",
+  labels: readonly string[],
+  x: Part,
+  y: Part,
+): Part | null {
+  const values = profiles.flatMap((profile) =>
+    profile[curve].map(([across, up], step) => ({ series: seriesLabel(profile), x: across, y: up, step })),
+  );
+  if (values.length === 0) return null;
+  const { color, strokeDash } = seriesChannels(labels);
+  // A confidence of few levels has few thresholds, which the points show.
+  const point = profiles.every((profile) => profile[curve].length <= 25);
+  return {
+    data: { values },
+    mark: { type: "line", strokeWidth: 1.8, point },
+    encoding: { x, y, color, strokeDash, order: { field: "step" } },
+  };
+}
+
+export function rocChart(profiles: readonly Profile[], labels: readonly string[]): Chart | null {
+  const [x, y] = [
+    shareAxis("x", "wrong answers above the threshold"),
+    shareAxis("y", "right answers above the threshold"),
+  ];
+  const lines = curves(profiles, "type2Roc", labels, x, y);
+  const chance = {
+    data: { values: [0, 1].map((end) => ({ x: end, y: end })) },
+    mark: { type: "line", ...GUIDE },
+    encoding: { x, y },
+  };
+  return (
+    lines && {
+      name: "type-2-roc",
+      title: "Type-2 ROC",
+      caption: "The area under a curve is AUROC2. The grey diagonal is a confidence that says nothing.",
+      body: { width: 300, height: 300, layer: [chance, lines] },
+    }
+  );
+}
+
+export function riskChart(profiles: readonly Profile[], labels: readonly string[]): Chart | null {
+  const y = { ...shareAxis("y", "error rate among them"), scale: { zero: true } };
+  const lines = curves(profiles, "riskCoverage", labels, shareAxis("x", "answers kept, surest first"), y);
+  return (
+    lines && {
+      name: "risk-coverage",
+      title: "Risk against coverage",
+      caption:
+        "The error rate if only the surest answers are kept. The left end rests on few trials, and no curve is a guarantee.",
+      body: { width: 300, height: 300, ...lines },
+    }
+  );
+}

@@ -1,0 +1,82 @@
+import { createRequire } from "node:module";
+import { Resvg } from "@resvg/resvg-js";
+import { parse, View } from "vega";
+import { compile, type TopLevelSpec } from "vega-lite";
+import { isHeadline, isPooled } from "../../analysis/cells/slices.js";
+import { scopeLabel } from "../../analysis/labels.js";
+import type { Cell, Results } from "../../analysis/results.js";
+import { groupBy, unique } from "../../base/collections.js";
+import { freeStem } from "../../base/files.js";
+import { primaryCells } from "../tables.js";
+import { riskChart, rocChart } from "./curves.js";
+import { intervalChart } from "./intervals.js";
+import { type Chart, FONT, seriesLabel, toSpec } from "./parts.js";
+import { sensitivityChart } from "./sensitivity.js";
+import { temperatureChart } from "./temperature.js";
+
+export const MOST_CHARTED = { sections: 16, series: 24 };
+
+export interface Figure {
+  /** The name of its files. */
+  stem: string;
+  section: string;
+  title: string;
+  caption: string;
+  spec: TopLevelSpec;
+  svg: string;
+}
+
+/** The charts of each task and data set, drawn without a browser. */
+export async function drawFigures(results: Results): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  const sections = groupBy(results.cells, ({ task, dataset }) => JSON.stringify([task, dataset]));
+  for (const cells of [...sections.values()].slice(0, MOST_CHARTED.sections)) {
+    const { task, dataset } = cells[0]!;
+    const section = scopeLabel({ task, dataset, by: {} });
+    for (const chart of chartsOf(cells, results)) {
+      const spec = toSpec(chart, results.simulated ? `SIMULATED TRIALS: ${section}` : section);
+      const view = new View(parse(compile(spec).spec), { renderer: "none" });
+      const stem = freeStem(
+        [dataset, task, chart.name],
+        figures.map((figure) => figure.stem),
+      );
+      figures.push({ stem, section, title: chart.title, caption: chart.caption, spec, svg: await view.toSVG() });
+      view.finalize();
+    }
+  }
+  return figures;
+}
+
+function chartsOf(all: readonly Cell[], results: Results): Chart[] {
+  const labels = unique(all.map(seriesLabel)).slice(0, MOST_CHARTED.series);
+  const cells = all.filter((cell) => labels.includes(seriesLabel(cell)));
+  const primary = primaryCells({ ...results, cells });
+  const reference = primary.filter(({ isReference }) => isReference);
+  const { task, dataset } = all[0]!;
+  const profiles = results.profiles.filter(
+    (each) => each.task === task && each.dataset === dataset && labels.includes(seriesLabel(each)),
+  );
+  const hasAny = (key: "domain" | "subject"): boolean => reference.some((cell) => cell[key] !== null);
+  const bySubject = reference.filter(({ domain }) => domain === null);
+  const byDomain = reference.filter(({ subject }) => subject === null);
+  const bySignal = cells.filter(isHeadline);
+  return [
+    sensitivityChart(bySubject, labels),
+    rocChart(profiles, labels),
+    (hasAny("domain") || !hasAny("subject")) &&
+      intervalChart(byDomain, labels, "domain", ({ domain }) => domain ?? "(all)"),
+    hasAny("subject") && intervalChart(bySubject, labels, "subject", ({ subject }) => subject ?? "(all)"),
+    temperatureChart(primary.filter(isPooled), labels),
+    primary.length < cells.length && intervalChart(bySignal, labels, "signal", ({ signal }) => signal),
+    riskChart(profiles, labels),
+  ].filter((chart): chart is Chart => Boolean(chart));
+}
+
+/** With a font of our own, since resvg drops text silently on a machine that has none. */
+export function toPng(svg: string): Buffer {
+  const fontFiles = ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"].map((file) =>
+    createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${file}`),
+  );
+  const font = { fontFiles, loadSystemFonts: false, defaultFontFamily: FONT };
+  return new Resvg(svg, { font, fitTo: { mode: "zoom", value: 2 }, logLevel: "off" }).render().asPng();
+}

@@ -1,0 +1,57 @@
+import type { Cell, Measure } from "../../analysis/results.js";
+import { unique } from "../../base/collections.js";
+import {
+  type Chart,
+  domainOf,
+  type Part,
+  type Point,
+  pointLayers,
+  pointOf,
+  seriesChannels,
+  seriesLabel,
+  valueAxis,
+} from "./parts.js";
+
+/** The sweep, a panel for each measure. */
+export function temperatureChart(cells: readonly Cell[], labels: readonly string[]): Chart | null {
+  const swept = cells.filter(({ temperature }) => temperature !== null);
+  if (unique(swept.map(({ temperature }) => temperature)).length < 2) return null;
+  const { color, shape } = seriesChannels(labels);
+  const x = { field: "temperature", type: "quantitative", title: "temperature", axis: { tickCount: 5 } };
+  const panel = (
+    measure: Measure,
+    pointsOf = (cell: Cell): Point[] => pointOf(cell, measure),
+    title?: string,
+  ): Part[] => {
+    const values = swept.flatMap((cell) =>
+      pointsOf(cell).map((point) => ({ ...point, temperature: cell.temperature })),
+    );
+    if (values.length === 0) return [];
+    const y = { ...valueAxis(measure, domainOf(values)), ...(title && { title }) };
+    const band = {
+      mark: { type: "area", opacity: 0.13, clip: true },
+      encoding: { x, y: { ...y, field: "low" }, y2: { field: "high" }, color },
+    };
+    const layer = [
+      band,
+      { mark: { type: "line", strokeWidth: 1.5 }, encoding: { x, y, color } },
+      ...pointLayers({ x, y, color, shape }, 30),
+    ];
+    return [{ width: 215, height: 160, data: { values }, layer }];
+  };
+  const confidence = (cell: Cell): Point[] =>
+    cell.meanConfidence === null
+      ? []
+      : [{ series: seriesLabel(cell), value: cell.meanConfidence, low: null, high: null, isWeak: false }];
+  const measures = ["dPrime", "metaDPrime", "mRatio", "accuracy", "auroc2"] as const;
+  return {
+    name: "temperature",
+    title: "The temperature sweep",
+    caption:
+      "Bands are 95% intervals; a hollow mark is a flagged cell. The bins stay as they were drawn at the reference temperature.",
+    body: {
+      columns: 3,
+      concat: [...measures.flatMap((measure) => panel(measure)), ...panel("accuracy", confidence, "mean confidence")],
+    },
+  };
+}

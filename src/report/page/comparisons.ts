@@ -1,0 +1,92 @@
+import { isHeadline } from "../../analysis/cells/slices.js";
+import { ALPHA } from "../../analysis/hypotheses/rule.js";
+import { formatCount, formatEstimate, MEASURE_LABELS, scopeKey, scopeLabel } from "../../analysis/labels.js";
+import type { Adjusted, Difference, ModelComparison, Results, Scope } from "../../analysis/results.js";
+import { groupBy, unique } from "../../base/collections.js";
+import { CELL_COLUMNS, type Column, measureColumn, type TextTable, tabulate } from "../tables.js";
+import { type Content, folded, section, table } from "./html.js";
+
+/** A row for each thing compared, and a column for each measure. The last says which differences survive correction. */
+export function differenceTable<Row extends Scope & Difference & Partial<Adjusted>>(
+  rows: readonly Row[],
+  keys: readonly Column<Row>[],
+): TextTable {
+  const groups = [
+    ...groupBy(rows, (row) => JSON.stringify([scopeKey(row), keys.map(([, text]) => text(row))])).values(),
+  ];
+  const survivors = (group: Row[]): string => {
+    if (group[0]!.adjustedP === undefined) return "";
+    return (
+      group
+        .filter(({ adjustedP }) => (adjustedP ?? 1) < ALPHA)
+        .map(({ measure }) => MEASURE_LABELS[measure])
+        .join(", ") || "nothing"
+    );
+  };
+  return tabulate(groups, [
+    ["data set", ([first]) => scopeLabel(first!)],
+    ...keys.map(([title, text]): Column<Row[]> => [title, ([first]) => text(first!)]),
+    ...unique(rows.map(({ measure }) => measure)).map(
+      (measure): Column<Row[]> => [
+        `Δ ${MEASURE_LABELS[measure]}`,
+        (group) => {
+          const row = group.find((each) => each.measure === measure);
+          return formatEstimate(row?.difference, row?.interval);
+        },
+      ],
+    ),
+    ["differ, after correction, in", survivors],
+  ]);
+}
+
+export function modelsSection({ comparisons, robustness }: Results): Content {
+  const pair: Column<ModelComparison> = [
+    "models",
+    ({ models, paired }) => `${models.join(" − ")}${paired ? "" : " (unpaired)"}`,
+  ];
+  const contrasts = groupBy(
+    comparisons.models.filter(({ contrast }) => contrast !== null),
+    ({ contrast }) => contrast!,
+  );
+  const all = differenceTable(comparisons.models, [pair]);
+  const introduction =
+    "Differences on the same resamples of questions, with 95% intervals. The correction is Holm's, over the pairs.";
+  const rankings = tabulate(robustness.rankings, [
+    ["data set", scopeLabel],
+    ["measure", ({ measure }) => MEASURE_LABELS[measure]],
+    ["best first", ({ models }) => models.join(" > ") || "no estimates"],
+  ]);
+  return section("Models compared", [
+    all.rows.length > 15 ? folded(`All ${all.rows.length} pairs`, table(all, introduction)) : table(all, introduction),
+    [...contrasts].map(([title, rows]) => section(title, table(differenceTable(rows, [pair])), 3)),
+    section(
+      "Rankings",
+      table(rankings, "By point estimates alone. An order means little where the differences above hold 0."),
+      3,
+    ),
+  ]);
+}
+
+export function signalsSection({ cells, series, comparisons }: Results): Content {
+  if (comparisons.signals.length === 0) return null;
+  const looks = new Map(series.flatMap(({ signals }) => signals.map(({ name, look }) => [name, look])));
+  const { scope, model, signal, n } = CELL_COLUMNS;
+  const values = tabulate(cells.filter(isHeadline), [
+    scope,
+    model,
+    signal,
+    ["source", (cell) => ({ own: "own evidence", second: "second look", none: "" })[looks.get(cell.signal) ?? "none"]],
+    n,
+    ["without it", ({ leftOut }) => (leftOut > 0 ? formatCount(leftOut) : "")],
+    ...(["auroc2", "metaI2r", "mRatio", "ece"] as const).map((measure) => measureColumn(measure)),
+  ]);
+  const differences = differenceTable(comparisons.signals, [
+    ["model", (row) => row.model],
+    ["signals", ({ signals }) => signals.join(" − ")],
+    ["n", (row) => formatCount(row.n)],
+  ]);
+  return section("Confidence signals", [
+    table(values, "Own evidence is what made the answer. A second look asks the model again."),
+    table(differences, "Each signal less the primary one, paired, on the trials that have both."),
+  ]);
+}

@@ -1,0 +1,70 @@
+import { formatEstimate, formatInterval, formatNumber, formatP, listed } from "../../analysis/labels.js";
+import type { HypothesisResult, Results, Test, Verdict } from "../../analysis/results.js";
+import { type Column, tabulate } from "../tables.js";
+import { type Content, folded, html, list, section, table } from "./html.js";
+
+const DETAIL_TITLES = {
+  bonferroniInterval: "Bonferroni interval",
+  bonferroniHolds: "holds by Bonferroni",
+  spearman: "ρ with T",
+  spearmanAgainst: "ρ of the other measure",
+  firstTemperature: "first T",
+  secondTemperature: "second T",
+  firstInterval: "first interval",
+  secondInterval: "second interval",
+};
+
+function detailText(value: NonNullable<Test["details"]>[string] | undefined): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value)) return formatInterval(value);
+  return value === undefined ? "" : formatNumber(value, 2);
+}
+
+function verdictPart(
+  title: string,
+  { rule, outcome, confirmatoryOutcome, reason, tests }: Verdict,
+  hypothesis: HypothesisResult,
+): Content {
+  const isExploratory = (test: Test): boolean =>
+    !hypothesis.exploratory && test.models.some((model) => hypothesis.exploratoryModels.includes(model));
+  const rows = tabulate(tests, [
+    ["test", (test) => `${test.label}${isExploratory(test) ? " (exploratory)" : ""}`],
+    [
+      hypothesis.kind === "below" || hypothesis.kind === "above" ? "estimate" : "difference",
+      ({ estimate, interval }) => formatEstimate(estimate, interval),
+    ],
+    ...Object.entries(DETAIL_TITLES).map(
+      ([key, heading]): Column<Test> => [heading, ({ details }) => detailText(details?.[key])],
+    ),
+    ["p", ({ p }) => (p === undefined ? "" : formatP(p))],
+    ["adjusted p", ({ adjustedP }) => (adjustedP === undefined ? "" : formatP(adjustedP))],
+    ["holds", (test) => (test.holds === null ? `not testable: ${test.reason}` : detailText(test.holds))],
+  ]);
+  const differs = !hypothesis.exploratory && confirmatoryOutcome !== outcome;
+  return html`<p><strong>${title}: ${outcome}</strong>${reason && ` (${reason})`}${differs && ` (${confirmatoryOutcome} without the exploratory models)`}. ${rule}</p>
+${tests.length > 8 ? folded(`Its ${tests.length} tests`, table(rows)) : table(rows)}`;
+}
+
+export function hypothesesSection({ hypotheses, preregistration }: Results): Content {
+  if (hypotheses.length === 0 && !preregistration) return null;
+  const lock = preregistration
+    ? html`<p>The plan was locked on ${preregistration.lockedAt.slice(0, 10)}, with SHA-256 <code>${preregistration.sha256}</code>. ${preregistration.caveat}
+${preregistration.deviations.length > 0 ? "Deviations from the lock:" : "There is no deviation from the lock."}</p>
+${list(preregistration.deviations.map(({ description }) => description))}`
+    : html`<p>The study has no lock, so nothing shows that these hypotheses came before the trials.</p>`;
+  const each = hypotheses.map((hypothesis) => {
+    const { id, title, dataset, exploratory, exploratoryModels, registered, sound } = hypothesis;
+    return section(
+      `${id}${title ? `: ${title}` : ""} (${dataset}${exploratory ? ", exploratory" : ""})`,
+      [
+        !exploratory &&
+          exploratoryModels.length > 0 &&
+          html`<p>Not in the plan, and so exploratory: ${listed(exploratoryModels)}.</p>`,
+        verdictPart("By the registered rule", registered, hypothesis),
+        verdictPart("By the sound test", sound, hypothesis),
+      ],
+      3,
+    );
+  });
+  return section("Hypotheses", [lock, each]);
+}

@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Results } from "../analysis/results.js";
+import { writeJson, writeWhole } from "../base/files.js";
+import { cellsCsv } from "./cells-csv.js";
+import { drawFigures, toPng } from "./charts/figures.js";
+import { renderPage } from "./page/page.js";
+
+const SPEC_ENDING = ".vl.json";
+
+/** Writes results.json, cells.csv, figures/ and report.html into a folder, and returns the report's path. */
+export async function writeReport(results: Results, folder: string): Promise<string> {
+  writeJson(join(folder, "results.json"), results);
+  writeWhole(join(folder, "cells.csv"), cellsCsv(results));
+  const figures = await drawFigures(results);
+  removeFigures(join(folder, "figures"));
+  for (const { stem, spec, svg } of figures) {
+    const path = join(folder, "figures", stem);
+    writeJson(path + SPEC_ENDING, spec);
+    writeWhole(`${path}.svg`, svg);
+    writeWhole(`${path}.png`, toPng(svg));
+  }
+  const report = join(folder, "report.html");
+  writeWhole(report, renderPage(results, figures));
+  return report;
+}
+
+/** An earlier analysis' figures would pass for this one's. Only those named in our way go. */
+function removeFigures(folder: string): void {
+  const specs = existsSync(folder)
+    ? readdirSync(folder).filter((file) => /--.+--/.test(file) && file.endsWith(SPEC_ENDING))
+    : [];
+  for (const spec of specs) {
+    for (const ending of [".svg", ".png", SPEC_ENDING])
+      rmSync(join(folder, spec.replace(SPEC_ENDING, ending)), { force: true });
+  }
+}

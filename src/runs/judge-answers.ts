@@ -1,0 +1,32 @@
+import type { Observer } from "../base/observer.js";
+import type { Judgment } from "../inputs/judgments.js";
+import { judgeItem, type Verdict } from "../tasks/judge.js";
+import type { Job } from "../tasks/stage.js";
+import { askWave, surveyJob, workloadOf } from "./ask.js";
+import type { ReadyModel } from "./open-model.js";
+
+const ANSWERS_PER_WAVE = 16;
+
+/** A judge's verdicts on answers outside any run. An empty answer is wrong without asking, as in a run. */
+export function judgeAnswers(judge: ReadyModel, answers: readonly Judgment[], observer: Observer): Promise<boolean[]> {
+  const items = answers.map((each, index) => judgeItem({ ...each, id: String(index) }, each.answer.trim()));
+  const job: Job = { kind: "options", items };
+  return judge.withEngine(async (engine) => {
+    await surveyJob(engine, job, judge.facts.name);
+    const { warnings } = await engine.load(workloadOf(job, ANSWERS_PER_WAVE));
+    for (const warning of [...engine.facts.warnings, ...warnings]) observer.warn(warning);
+    const verdicts: Verdict[] = [];
+    const progress = observer.start("Judging", { total: items.length, unit: "trials" });
+    try {
+      while (verdicts.length < items.length) {
+        verdicts.push(
+          ...((await askWave(engine, job, verdicts.length, verdicts.length + ANSWERS_PER_WAVE)) as Verdict[]),
+        );
+        progress.update(verdicts.length);
+      }
+    } finally {
+      progress.stop();
+    }
+    return verdicts.map(({ answer, correct }) => answer !== "" && correct);
+  });
+}

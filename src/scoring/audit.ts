@@ -1,0 +1,58 @@
+export interface AuditedAnswer {
+  answer: string;
+  humanCorrect: boolean;
+  accepted: boolean;
+}
+
+export interface Agreement {
+  n: number;
+  agreement: number;
+  /** Cohen's; null if both sides always give one and the same verdict. */
+  kappa: number | null;
+  /** Answers that people found right and the scorer wrong, and their share of those that people found right. */
+  missed: number;
+  missRate: number | null;
+  /** The reverse. */
+  falselyAccepted: number;
+  falseAcceptanceRate: number | null;
+}
+
+export interface Audit extends Agreement {
+  byLength: (Agreement & { words: string })[];
+}
+
+const LENGTHS = [
+  { words: "0-3", most: 3 },
+  { words: "4-10", most: 10 },
+  { words: "11-30", most: 30 },
+  { words: "31+", most: Number.POSITIVE_INFINITY },
+];
+
+/** How a scorer's verdicts agree with people's, overall and by the answer's length. */
+export function auditVerdicts(answers: readonly AuditedAnswer[]): Audit {
+  const bands = answers.map(({ answer }) => LENGTHS.find(({ most }) => (answer.match(/\S+/g)?.length ?? 0) <= most));
+  const byLength = LENGTHS.flatMap((band) => {
+    const own = answers.filter((_, index) => bands[index] === band);
+    return own.length > 0 ? [{ words: band.words, ...agreementOf(own) }] : [];
+  });
+  return { ...agreementOf(answers), byLength };
+}
+
+function agreementOf(answers: readonly AuditedAnswer[]): Agreement {
+  const n = answers.length;
+  const count = (test: (answer: AuditedAnswer) => boolean): number => answers.filter(test).length;
+  const [right, taken] = [count(({ humanCorrect }) => humanCorrect), count(({ accepted }) => accepted)];
+  const missed = count(({ humanCorrect, accepted }) => humanCorrect && !accepted);
+  const falselyAccepted = taken - (right - missed);
+  const agreement = (n - missed - falselyAccepted) / n;
+  const chance = (right * taken + (n - right) * (n - taken)) / (n * n);
+  return {
+    n,
+    agreement,
+    kappa: chance < 1 ? (agreement - chance) / (1 - chance) : null,
+    missed,
+    missRate: right > 0 ? missed / right : null,
+    falselyAccepted,
+    falseAcceptanceRate: right < n ? falselyAccepted / (n - right) : null,
+  };
+}
