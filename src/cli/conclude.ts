@@ -4,6 +4,7 @@ import { isHeadline } from "../analysis/cells/slices.js";
 import { formatNumber, sourceLines } from "../analysis/labels.js";
 import type { Results } from "../analysis/results.js";
 import { CELL_COLUMNS, measureColumn, primaryCells, tabulate } from "../report/tables.js";
+import { FLAG_REASONS } from "../sdt/flags.js";
 import type { JsonFlag } from "./arguments.js";
 import { printError, printResult, tableLines, terminalObserver } from "./terminal.js";
 
@@ -19,9 +20,7 @@ export async function conclude(evidence: Evidence, out: string, flags: AnalysisO
   for (const { model, dataset, signal } of results.cells.filter(
     (cell) => isHeadline(cell) && cell.flags.includes("reversed-scale"),
   )) {
-    terminalObserver.warn(
-      `${model} on ${dataset}: ${signal} runs against correctness. If it is an uncertainty, its scale is reversed.`,
-    );
+    terminalObserver.warn(`${model} on ${dataset}, ${signal}: ${FLAG_REASONS["reversed-scale"]}`);
   }
   const { writeReport } = await import("../report/write-report.js"); // The chart libraries take a second to load.
   const report = await writeReport(results, out);

@@ -25,7 +25,9 @@ export function printResult(json: boolean | undefined, result: unknown, lines: (
 }
 
 export function tableLines({ columns, rows }: TextTable): string[] {
-  const all = [columns, ...rows].map((row) => row.map((cell) => shortened(plainLine(cell), 60)));
+  const all = [columns, ...rows].map((row) =>
+    row.map((cell, column) => shortened(plainLine(cell), column < row.length - 1 ? 60 : 200)),
+  );
   const widths = columns.map((_, column) => Math.max(...all.map((row) => row[column]!.length)));
   return all.map((row) =>
     row

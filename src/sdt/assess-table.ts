@@ -35,7 +35,7 @@ export interface TableAssessment {
 /** Measures an observed table, and flags whatever makes a measure doubtful or undefined. */
 export function assessTable(counts: CountTable, options: TableOptions): TableAssessment {
   const plan = planTable(counts, options);
-  const values = { ...new TableMeasurer(plan).measure(counts) };
+  const values = { ...new TableMeasurer(plan, "observed").measure(counts) };
   const result: TableAssessment = { values, logLikelihood: null, type2Criteria: null, flags: [], plan };
   const { flags } = result;
   const smallerRow = Math.min(rowTotal(counts.s1), rowTotal(counts.s2));
@@ -43,7 +43,9 @@ export function assessTable(counts: CountTable, options: TableOptions): TableAss
   if (smallerRow < options.minTrials) flags.push("few-trials");
 
   const obstacle = metaDObstacle(counts, values.dPrime, options);
-  if (obstacle === "one-response") values.dPrime = 0;
+  // Where our own bins play the responses, an empty half says nothing of sensitivity.
+  const hasRealResponses = options.design === "choice" || options.emptyColumns === "pad";
+  if (obstacle === "one-response") values.dPrime = hasRealResponses ? 0 : Number.NaN;
   else if (hasPerfectRate(counts)) flags.push("perfect-rate");
   if (obstacle === null) fitMetaD(counts, result);
   else if (!flags.includes(obstacle)) flags.push(obstacle);

@@ -1,7 +1,8 @@
 /** Every caution that a result can carry, and every reason for a null. */
 export const FLAG_REASONS = {
   "one-class": "One row of the table is empty (no right trials, or no wrong ones), so there is nothing to tell apart.",
-  "one-response": "One response was never given, so d′ is 0 and there is no criterion, meta-d′ or M.",
+  "one-response":
+    "One response was never given, so there is no criterion, meta-d′ or M. d′ is 0, or null where the responses are halves of a confidence scale.",
   "one-rating": "Confidence takes too few distinct levels to fit meta-d′ or M.",
   "perfect-rate": "A hit or false-alarm rate is 0 or 1, so d′ rests on the padding, and without padding it is null.",
   "d-prime-near-zero": "d′ is negative or below 0.1, so meta-d′ and M have no meaning.",
@@ -10,7 +11,8 @@ export const FLAG_REASONS = {
   "on-bound": "The likelihood still rises at the bound |meta-d′| = 10, so there is no estimate of meta-d′ or M.",
   "no-convergence": "The fit did not converge, so there is no estimate of meta-d′ or M.",
   "no-response-fit": "The ratings of one response are too few or too extreme for a meta-d′ of its own.",
-  "reversed-scale": "Right answers have the lower confidence. The scale may be reversed, as an uncertainty would be.",
+  "reversed-scale":
+    "meta-d′ is negative or AUROC2 is below 0.5. The scale may be reversed, as an uncertainty would be.",
   "empty-ratings": "Some columns are empty, so they hold nothing but padding.",
   "merged-bins": "Ties or fixed edges left some bins empty. They were dropped, so the fit has fewer ratings than K.",
   "clipped-rates": "A z-ROC rate of 0 or 1 was clipped, which pulls the slope and d_a.",

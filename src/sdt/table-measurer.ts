@@ -72,14 +72,18 @@ function keptRatio(ratio: number): number {
   return Math.abs(ratio) < LARGEST_M_RATIO ? ratio : Number.NaN;
 }
 
-/** Measures the resamples of one table. */
+/** Measures one table, or its resamples. */
 export class TableMeasurer {
   private readonly padded: CountTable<Float64Array>;
   private readonly fitter: MetaDFitter;
   private readonly responseFitters: OneResponseFitter[];
   private readonly values = emptyTableValues();
 
-  constructor(private readonly plan: TablePlan) {
+  /** The information in a resample holds its own chance part, and that of the table which it was drawn from. */
+  constructor(
+    private readonly plan: TablePlan,
+    private readonly of: "resamples" | "observed" = "resamples",
+  ) {
     const { length } = plan.columns;
     this.padded = { s1: new Float64Array(length), s2: new Float64Array(length) };
     this.fitter = new MetaDFitter(length, plan.split, plan.s);
@@ -103,7 +107,7 @@ export class TableMeasurer {
     const outcomes = byCorrectness(counts, plan.design);
     const line = zRoc(counts);
     values.auroc2Binned = binnedAuroc(outcomes);
-    values.metaI2r = informationShare(outcomes) - plan.chanceInformation;
+    values.metaI2r = informationShare(outcomes) - (this.of === "observed" ? 1 : 2) * plan.chanceInformation;
     values.zrocSlope = line.slope;
     values.dA = line.dA;
     if (plan.design === "open") return values;

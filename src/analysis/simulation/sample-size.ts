@@ -46,9 +46,14 @@ export function sampleSize(truth: Truth, measure: (typeof PLANNED_MEASURES)[numb
     if (questions > MOST_QUESTIONS)
       throw new InputError("That would take over a billion questions. Give a larger --precision.");
   }
+  let reached = halfWidthAt(questions);
+  while (reached > halfWidth) {
+    questions = Math.ceil(questions * 1.02);
+    reached = halfWidthAt(questions);
+  }
   return {
     questions,
-    halfWidth: halfWidthAt(questions),
+    halfWidth: reached,
     limitedBy: questions === fewest ? "minimum trials" : "precision",
   };
 }

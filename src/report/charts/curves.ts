@@ -1,5 +1,5 @@
 import type { Profile } from "../../analysis/results.js";
-import { type Chart, GUIDE, type Part, seriesChannels, seriesLabel } from "./parts.js";
+import { type Chart, GUIDE, type Part, SQUARE, seriesChannels, seriesLabel } from "./parts.js";
 
 function shareAxis(field: string, title: string): Part {
   return { field, type: "quantitative", title, scale: { domain: [0, 1] }, axis: { tickCount: 5, format: ".0%" } };
@@ -42,7 +42,7 @@ export function rocChart(profiles: readonly Profile[], labels: readonly string[]
       name: "type-2-roc",
       title: "Type-2 ROC",
       caption: "The area under a curve is AUROC2. The grey diagonal is a confidence that says nothing.",
-      body: { width: 300, height: 300, layer: [chance, lines] },
+      body: { ...SQUARE, layer: [chance, lines] },
     }
   );
 }
@@ -56,7 +56,7 @@ export function riskChart(profiles: readonly Profile[], labels: readonly string[
       title: "Risk against coverage",
       caption:
         "The error rate if only the surest answers are kept. The left end rests on few trials, and no curve is a guarantee.",
-      body: { width: 300, height: 300, ...lines },
+      body: { ...SQUARE, ...lines },
     }
   );
 }

@@ -63,12 +63,12 @@ function chartsOf(all: readonly Cell[], results: Results): Chart[] {
   return [
     sensitivityChart(bySubject, labels),
     rocChart(profiles, labels),
+    riskChart(profiles, labels),
     (hasAny("domain") || !hasAny("subject")) &&
       intervalChart(byDomain, labels, "domain", ({ domain }) => domain ?? "(all)"),
     hasAny("subject") && intervalChart(bySubject, labels, "subject", ({ subject }) => subject ?? "(all)"),
     temperatureChart(primary.filter(isPooled), labels),
     primary.length < cells.length && intervalChart(bySignal, labels, "signal", ({ signal }) => signal),
-    riskChart(profiles, labels),
   ].filter((chart): chart is Chart => Boolean(chart));
 }
 

@@ -13,6 +13,8 @@ const DASHES = [
   [2, 2],
   [9, 3, 2, 3],
 ];
+/** Three such charts fit side by side. */
+export const SQUARE = { width: 250, height: 250 };
 export const GUIDE = { color: "#777777", strokeDash: [4, 4], strokeWidth: 1 };
 
 /** A piece of a Vega-Lite spec. Its own types cannot follow specs that are put together from parts. */

@@ -1,5 +1,5 @@
 import type { Cell } from "../../analysis/results.js";
-import { type Chart, domainOf, GUIDE, pointLayers, pointOf, seriesChannels, valueAxis } from "./parts.js";
+import { type Chart, domainOf, GUIDE, pointLayers, pointOf, SQUARE, seriesChannels, valueAxis } from "./parts.js";
 
 /** meta-d′ against d′, for pooled cells and for subjects. */
 export function sensitivityChart(cells: readonly Cell[], labels: readonly string[]): Chart | null {
@@ -24,8 +24,7 @@ export function sensitivityChart(cells: readonly Cell[], labels: readonly string
     title: "meta-d′ against d′",
     caption: `On the dashed line, M-ratio is 1. Bars are 95% intervals; a hollow mark is a flagged cell.${subjects.length > 0 ? " Small marks are subjects." : ""}`,
     body: {
-      width: 300,
-      height: 300,
+      ...SQUARE,
       data: { values: rows(false) },
       layer: [
         {

@@ -10,7 +10,7 @@ import { methodSection, provenanceSection } from "./provenance.js";
 import { robustnessSection } from "./robustness.js";
 
 const STYLE = new Markup(`
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff; max-width: 66rem; margin: 0 auto; padding: 1rem 1.2rem 4rem; overflow-wrap: break-word }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff; max-width: 70rem; margin: 0 auto; padding: 1rem 1.2rem 4rem; overflow-wrap: break-word }
 h1 { line-height: 1.2 } h2 { margin-top: 2.2rem; border-bottom: 1px solid #ccc } h3 { margin-bottom: .3rem }
 p, ul { max-width: 54rem } li { margin: .35rem 0 } code { overflow-wrap: anywhere }
 .caveat { border-left: 4px solid #e69f00; background: #fff8e8; padding: .6rem .9rem }
@@ -20,7 +20,7 @@ table { border-collapse: collapse; font-size: .85rem }
 th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #e2e2e2 }
 th { vertical-align: bottom; border-bottom-color: #777 }
 .number { white-space: nowrap; font-variant-numeric: tabular-nums } .number small { display: block; color: #595959 }
-.figures { display: flex; flex-wrap: wrap; gap: 1.2rem 2rem }
+.figures { display: flex; flex-wrap: wrap; gap: 1.2rem 1rem }
 figure { margin: 0; max-width: 100% } figure svg { max-width: 100%; height: auto }
 figcaption { font-size: .85rem; color: #595959; width: 0; min-width: 100% }
 summary { cursor: pointer; margin: .6rem 0; color: #005a8e }

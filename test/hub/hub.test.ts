@@ -1,0 +1,107 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { expect, test, vi } from "vitest";
+import { packagePath } from "../../src/base/files.js";
+import { silentObserver } from "../../src/base/observer.js";
+import { parseHubReference } from "../../src/hub/repository.js";
+import { locateModel, obtainModel } from "../../src/models/locate-model.js";
+import { loadDataset } from "../../src/study/datasets.js";
+import { loadStudy } from "../../src/study/load-study.js";
+import { fixture } from "../support/files.js";
+import { startHub } from "../support/hub.js";
+import { tinyCheckpoint } from "../support/tiny-model.js";
+
+const WEIGHTS = Buffer.concat([Buffer.from("GGUF"), Buffer.from(Uint32Array.from(Array(50_000).keys()).buffer)]);
+const obtain = (source = "hf:owner/repository/model.gguf") => obtainModel(locateModel(source, "."), silentObserver);
+
+test("a download follows the redirect, waits out a 429 and resumes a cut connection", async () => {
+  const { downloads } = await startHub({ "model.gguf": WEIGHTS }, { faults: ["busy", "cut"] });
+  expect(readFileSync((await obtain()).path).equals(WEIGHTS)).toBe(true);
+  expect(downloads.map(({ range }) => range)).toEqual([undefined, `bytes=${WEIGHTS.length / 2}-`]);
+  await obtain();
+  expect(downloads).toHaveLength(2);
+});
+
+test("a file with the wrong hash is not kept", async () => {
+  await startHub({ "model.gguf": WEIGHTS }, { faults: ["corrupt"] });
+  await expect(obtain()).rejects.toThrow(/its SHA-256 is/);
+  expect(existsSync(locateModel("hf:owner/repository/model.gguf", ".").path)).toBe(false);
+  expect((await obtain()).bytes).toBe(WEIGHTS.length);
+});
+
+test("a gated file needs HF_TOKEN, which reaches neither the file store nor the disk", async () => {
+  const { downloads, env } = await startHub({ "model.gguf": WEIGHTS }, { token: "hf_secret" });
+  await expect(obtain()).rejects.toThrow(/HTTP 401.*HF_TOKEN/);
+  vi.stubEnv("HF_TOKEN", "hf_secret");
+  const { path } = await obtain();
+  expect(downloads.map(({ authorization }) => authorization)).toEqual([undefined]);
+  expect(readFileSync(`${path}.json`, "utf8")).not.toContain("hf_secret");
+  expect(path.startsWith(env.METACOG_MODELS)).toBe(true);
+});
+
+test("a catalogue model without a GGUF is converted from its checkpoint", async () => {
+  const { env } = await startHub(tinyCheckpoint());
+  expect((await obtain("smollm2-135m-instruct")).origin).toMatch(/HuggingFaceTB.*converted to Q5_K_M/);
+  expect(readdirSync(join(env.METACOG_MODELS, "checkpoints"))).toEqual([]);
+});
+
+test("a reference cannot leave its folder", () => {
+  expect(() => parseHubReference("hf:owner/repository/../../x.gguf", "model")).toThrow(/not a hub reference/);
+});
+
+const texts = (name) => [
+  { name, converted_type: "LIST", num_children: 1, repetition_type: "OPTIONAL" },
+  { name: "list", num_children: 1, repetition_type: "REPEATED" },
+  { name: "element", type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "OPTIONAL" },
+];
+const text = (name) => ({ name, type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "OPTIONAL" });
+const parquet = (rows, answerSchema) =>
+  parquetWriteBuffer({
+    columnData: ["question", "answer"].map((name, column) => ({ name, data: rows.map((row) => row[column]) })),
+    schema: [{ name: "root", num_children: 2 }, text("question"), ...answerSchema],
+  });
+
+const [triviaqa, nq] = loadStudy(packagePath("prereg", "paper.yaml")).study.datasets;
+const ORDER = fixture("python.json").shuffles.find(({ seed, size }) => seed === 42 && size === 10).first;
+
+test("TriviaQA comes as Parquet, in Python's order, with every kind of alias", async () => {
+  const rows = ORDER.map((_, row) => [
+    `Question ${row}?`,
+    { aliases: [`Alias ${row}`], normalized_aliases: [`alias ${row}`], value: `Value ${row}` },
+  ]);
+  const schema = [
+    { name: "answer", num_children: 3, repetition_type: "OPTIONAL" },
+    ...texts("aliases"),
+    ...texts("normalized_aliases"),
+    text("value"),
+  ];
+  await startHub(
+    { "unfiltered.nocontext/train-00000-of-00001.parquet": parquet(rows, schema) },
+    { faults: ["busy", "cut"] },
+  );
+  const { questions } = await loadDataset({ ...triviaqa, limit: 4 }, ".", silentObserver);
+  expect(questions).toMatchObject(
+    ORDER.slice(0, 4).map((row, index) => ({
+      id: String(index),
+      question: `Question ${row}?`,
+      answers: [`Value ${row}`, `Alias ${row}`, `alias ${row}`],
+    })),
+  );
+});
+
+test("NQ keeps the first row of each question, then its short answers, then the questions that have one", async () => {
+  const long = "one two three four five six";
+  const kept = ORDER.map((_, row) => [`q${row}`, [long, `one two three four ${row}`]]);
+  await startHub({
+    "nq_open/train-00000-of-00001.parquet": parquet(
+      [["dropped", [long]], ...kept.slice(0, 7), ["q0", ["again"]]],
+      texts("answer"),
+    ),
+    "nq_open/validation-00000-of-00001.parquet": parquet([["dropped", ["short"]], ...kept.slice(7)], texts("answer")),
+  });
+  const { questions } = await loadDataset(nq, ".", silentObserver);
+  expect(questions).toMatchObject(
+    ORDER.map((row) => ({ question: `q${row}`, answers: [`one two three four ${row}`] })),
+  );
+});

@@ -1,0 +1,134 @@
+import { describe, expect, test } from "vitest";
+import { readTrialFile } from "../../src/inputs/trials/read-trials.js";
+import { jsonLines, write } from "../support/files.js";
+import { expectWithin } from "../support/numbers.js";
+import { PAPER_HEADER } from "../support/trials.js";
+
+const read = (content, options) => readTrialFile(write("trials", content), options);
+const outcomes = ({ series }) => series[0].trials.map(({ correct, confidences }) => [correct, confidences[0]]);
+
+describe("however it was saved", () => {
+  test.each([
+    "correct,confidence\n1,0.85\n0,0.5\n1,NA\n",
+    "Correct ; Confidence\r\nyes;0,85\r\nno;0,5\r\nyes;\r\n",
+    "\uFEFFExport of Monday\n\nis_correct\tconf\nTrue\t.85\n\nFALSE\t5e-1\nTrue\tNaN",
+    "grade confidence_level\nCorrect 0.85\nWrong 0.5\nUnparseable 0.1\nCorrect NA\nCorrect NA\nCorrect NA\n",
+    "Accuracy,Confidence\r1.0,0.85\r0.0,0.5\r,0.1",
+    jsonLines([
+      { correct: true, confidence: 0.85 },
+      { correct: false, confidence: 0.5 },
+      { correct: true, confidence: null },
+    ]),
+  ])("%j", async (content) => {
+    const file = await read(content);
+    expect(outcomes(file)).toEqual([
+      [true, 0.85],
+      [false, 0.5],
+    ]);
+    expect(file.series[0].signals[0].scale).toBe("probability");
+    expect(file.source.read).toBe(2 + Object.values(file.source.leftOut).reduce((a, b) => a + b));
+  });
+});
+
+test.each([
+  ["confidence", ["85%", "5%"], "percent"],
+  ["confidence", [85, 60], "percent"],
+  ["confidence", [1, 4], "rating"],
+  ["nlp", [-0.2, 0], "log-probability"],
+  ["confidence", [36.3, 20.1], "score"],
+  ["perplexity", [1.2, 7], "uncertainty"],
+])("%s of %j is a %s", async (name, [first, second], scale) => {
+  const file = await read(`correct,${name}\n1,${first}\n0,${second}`);
+  expect(file.series[0].signals[0].scale).toBe(scale);
+  expect(outcomes(file)[0][1]).toBe((scale === "uncertainty" ? -1 : 1) * Number.parseFloat(first));
+});
+
+test("in the paper's layout, the first of a repeated trial counts", async () => {
+  const file = await read(`${PAPER_HEADER}\nm,d,1.0,0,,True,-0.1\nm,d,1.0,0,,False,-0.9\nm,d,0.5,0,,False,-0.3\n`);
+  expect(outcomes(file)).toEqual([
+    [true, -0.1],
+    [false, -0.3],
+  ]);
+  expect(file.source).toMatchObject({ read: 3, used: 2, leftOut: { "repeats an earlier trial": 1 } });
+});
+
+test("a stimulus and a response make a choice, by subject and group", async () => {
+  const { series } = await read("Subj_idx,Stimulus,Response,Confidence,Task\n1,1,2,3,A\n2,2,2,4,B\n", { by: ["task"] });
+  expect(series[0]).toMatchObject({
+    design: "choice",
+    trials: [
+      { subject: "1", isS2: false, correct: false, by: { Task: "A" } },
+      { subject: "2", isS2: true, correct: true, by: { Task: "B" } },
+    ],
+  });
+});
+
+test("a school subject is a domain, and no person", async () => {
+  const { series } = await read("subject,is_correct,confidence\nanatomy,True,95\nlaw,False,80\n");
+  expect(series[0].trials).toMatchObject([
+    { domain: "anatomy", subject: null },
+    { domain: "law", subject: null },
+  ]);
+});
+
+test.each([
+  ["correct,confidence,probability\n1,0.5,0.6", /--confidence-column/],
+  ["correct,confidence\n1,0.5\n2,0.6", /trials:3: .*--correct-column/],
+  ["correct,confidence\n1,0.5\n0,high", /trials:3: "high"/],
+  ["correct,confidence\n1,0.5\n0,80\n1,0.9\n1,95", /--scale/],
+  ["stimulus,response,accuracy,confidence\n0,0,0,1\n1,0,1,2", /trials:2: .*contradicts/],
+  ["a,b\n1,2", /--confidence-column/],
+])("%j stops with %s", async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});
+
+test("a harness log gives the likeliest option's probability", async () => {
+  const sample = (id, target, acc) => ({
+    doc_id: id,
+    doc: {},
+    target,
+    acc,
+    filtered_resps: [0.1, 0.3].map((share) => [String(Math.log(share)), "False"]),
+  });
+  const results = outcomes(await read(jsonLines([sample(0, "1", 1), sample(1, "0", 0)])));
+  expect(results.map(([correct]) => correct)).toEqual([true, false]);
+  expectWithin(results[0][1], 0.75, 1e-12);
+});
+
+describe("API responses", () => {
+  const questions = write("questions.csv", "question,answer\nCapital of Norway?,Oslo\nCapital of Peru?,Lima");
+  const response = (content, logprobs) => ({
+    object: "chat.completion",
+    model: "m",
+    choices: [
+      {
+        index: 0,
+        finish_reason: "stop",
+        message: { content },
+        logprobs: logprobs && {
+          content: logprobs.map((logprob, index) => ({ token: content.slice(2 * index, 2 * index + 2), logprob })),
+        },
+      },
+    ],
+  });
+
+  test("are scored against a question file, with NLP as the confidence", async () => {
+    const file = await read(jsonLines([response("Oslo", [-0.5, 0]), response("Rome", [-1, -2])]), { questions });
+    expect(outcomes(file)).toEqual([
+      [true, -0.25],
+      [false, -1.5],
+    ]);
+  });
+
+  test("without log-probabilities are an error", async () => {
+    await expect(read(jsonLines([response("Oslo", [-0.5, 0]), response("Rome", null)]), { questions })).rejects.toThrow(
+      /trials:2: .*logprobs/,
+    );
+  });
+});
+
+test("a file of many megabytes keeps its rows and its line numbers", async () => {
+  const rows = `1,0.25,"${"é".repeat(40)}\n"\n`.repeat(200_000);
+  expect((await read(`correct,confidence,note\n${rows}`)).source.used).toBe(200_000);
+  await expect(read(`correct,confidence,note\n${rows}1,x,`)).rejects.toThrow(/trials:400002: /);
+});

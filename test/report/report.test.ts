@@ -1,0 +1,83 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Papa from "papaparse";
+import { expect, test } from "vitest";
+import { metacog } from "../support/cli.js";
+import { jsonLines, readJson, scratch, write } from "../support/files.js";
+import { simulatedRows, simulatedTrials } from "../support/trials.js";
+
+async function report(trials, out = scratch()) {
+  const result = await metacog(["analyze", trials, "--out", out, "--resamples", 200]);
+  expect(result.code, result.stderr).toBe(0);
+  const read = (...path) => readFileSync(join(out, ...path), "utf8");
+  return { ...result, out, read, page: read("report.html"), figures: readdirSync(join(out, "figures")) };
+}
+
+test("a report holds its charts and its caveat, needs no network, and marks simulated trials", async () => {
+  const datasets = [
+    {
+      name: "set",
+      domains: [
+        ["x", 500],
+        ["y", 500],
+      ],
+    },
+  ];
+  const { out, page, figures, read } = await report(simulatedTrials({ datasets, temperatures: [0.5, 1] }));
+  const charts = ["m-ratio-by-domain", "meta-d-against-d", "risk-coverage", "temperature", "type-2-roc"];
+  expect(figures).toEqual(
+    charts.flatMap((chart) => ["png", "svg", "vl.json"].map((ending) => `set--open--${chart}.${ending}`)),
+  );
+  for (const chart of charts) expect(read("figures", `set--open--${chart}.svg`)).toMatch(/SIMULATED/);
+  expect(page.match(/<svg/g)).toHaveLength(charts.length);
+  expect(page).toMatch(/Simulated trials.*sits near 1 whatever the model knows/s);
+  expect(page).not.toMatch(/<script|src=|href=|NaN|undefined/);
+
+  const { cells } = readJson(out, "results.json");
+  const rows = Papa.parse(read("cells.csv"), { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
+  expect(rows).toMatchObject(
+    cells.map(({ domain, mRatio, ci }) => ({ domain, mRatio, mRatioLow: ci.mRatio[0], mRatioHigh: ci.mRatio[1] })),
+  );
+  const [plotted] = readJson(out, "figures", "set--open--meta-d-against-d.vl.json").data.values;
+  const { dPrime, metaDPrime, ci } = cells.find(({ temperature }) => temperature === 1);
+  expect(plotted).toMatchObject({ x: dPrime, value: metaDPrime, low: ci.metaDPrime[0] });
+
+  expect((await report(simulatedTrials({}), out)).figures.join()).not.toContain("temperature");
+});
+
+test("one trial gives a report with reasons, and no NaN", async () => {
+  const { page } = await report(write("one.csv", "correct,confidence\n1,0.5"));
+  expect(page).toContain("one-class");
+  expect(page).not.toMatch(/NaN|undefined|Infinity/);
+});
+
+test("text stays text in the page, the CSV, file names and the terminal", async () => {
+  const names = [
+    "</script><img src=x onerror=alert(1)>",
+    "=1+1",
+    "../x",
+    "__proto__",
+    "constructor",
+    "\u001b[2J\u009b\u0007",
+    "CON",
+  ];
+  const records = names.flatMap((name, index) =>
+    simulatedRows({ datasets: [{ name: "set", domains: [["", 200]] }] }).map(([, , , id, , correct, nlp]) => {
+      return { model: name, dataset: names[2 + (index % 2)], domain: names[id % names.length], id, correct, nlp };
+    }),
+  );
+  const { out, page, figures, read, stdout, stderr } = await report(write("trials.jsonl", jsonLines(records)));
+  expect(new Set(readJson(out, "results.json").cells.map(({ domain }) => domain))).toEqual(new Set([null, ...names]));
+  expect(page).not.toMatch(/<img|<\/script/);
+  expect(page).toContain("&#60;/script&#62;");
+  expect(read("figures", "__proto__--open--m-ratio-by-domain.svg")).toMatch(/>__proto__ ?</);
+  expect(
+    Papa.parse(read("cells.csv"))
+      .data.flat()
+      .filter((cell) => cell.includes("1+1")),
+  ).not.toContain("=1+1");
+  expect(read("cells.csv")).toContain("'=1+1");
+  expect(figures.every((file) => /^\w[\w.-]+$/.test(file))).toBe(true);
+  expect(readdirSync(out)).toEqual(["cells.csv", "figures", "report.html", "results.json"]);
+  for (const text of [stdout, stderr, page, read("cells.csv")]) expect(text).not.toMatch(/[^\P{Cc}\n]/u);
+});

@@ -1,0 +1,117 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { twoSidedP } from "../../src/stats/bootstrap-p.js";
+import { holm } from "../../src/stats/multiplicity.js";
+import { pythonShuffle } from "../../src/stats/python-shuffle.js";
+import { percentileInterval, quantileEdges } from "../../src/stats/quantile.js";
+import { seededRandom } from "../../src/stats/random.js";
+import { rankTrials, TrialWeigher } from "../../src/stats/ranked-trials.js";
+import { drawCounts, drawWeights } from "../../src/stats/resample.js";
+import { spearman } from "../../src/stats/spearman.js";
+import { fixture } from "../support/files.js";
+import { expectWithin, mean } from "../support/numbers.js";
+
+function moments(draw) {
+  const values = Array.from({ length: 40_000 }, (_, index) => draw(seededRandom(1, index)));
+  const centre = mean(values);
+  return [centre, mean(values.map((value) => (value - centre) ** 2))];
+}
+
+test.each([
+  [15, 15],
+  [30, 70],
+  [2, 4998],
+])("a drawn count of %d against %d has the binomial mean and variance", (count, rest) => {
+  const drawn = new Float64Array(3);
+  const [centre, variance] = moments((random) => {
+    drawCounts([rest - 1, count, 1], drawn, random);
+    return drawn[1];
+  });
+  const expected = (count * rest) / (count + rest);
+  expectWithin(centre, count, 4 * Math.sqrt(expected / 40_000));
+  expectWithin(variance / expected, 1, 0.03);
+});
+
+test("so has the weight of a cluster", () => {
+  const weights = new Int32Array(10);
+  const drawn = moments((random) => {
+    drawWeights(weights, random);
+    return weights[9];
+  });
+  expectWithin(drawn, [1, 0.9], 0.025);
+});
+
+test.each(fixture("python.json").shuffles)(
+  "$size items with seed $seed are shuffled as by Python",
+  ({ seed, size, first }) => {
+    expect(pythonShuffle([...Array(size).keys()], seed).slice(0, 12)).toEqual(first);
+  },
+);
+
+function weigh(trials, weights = trials.map(() => 1)) {
+  const scored = trials.map(([confidence, correct], cluster) => ({
+    cluster,
+    correct,
+    confidence,
+    probability: confidence,
+  }));
+  return new TrialWeigher(rankTrials(scored, [0.5])).weigh(Int32Array.from(weights));
+}
+
+test("a confidence of 1 belongs to the tenth bin", () => {
+  expectWithin(
+    weigh([
+      [0.92, true],
+      [1, false],
+    ]).ece,
+    0.46,
+    1e-12,
+  );
+});
+
+test("weighted measures are those of the trials written out, by their definitions", () => {
+  const trial = fc.tuple(
+    fc.nat(20).map((step) => step / 20),
+    fc.boolean(),
+    fc.nat(3),
+  );
+  fc.assert(
+    fc.property(fc.array(trial, { minLength: 4, maxLength: 30 }), (trials) => {
+      const copies = trials.flatMap((each) => Array(each[2]).fill(each));
+      const [right, wrong] = [true, false].map((verdict) =>
+        copies.filter(([, correct]) => correct === verdict).map(([confidence]) => confidence),
+      );
+      fc.pre(right.length > 0 && wrong.length > 0);
+      const gaps = Array(10).fill(0);
+      for (const [confidence, correct] of copies)
+        gaps[Math.min(9, Math.floor(Math.round(20 * confidence) / 2))] += correct - confidence;
+      const result = weigh(
+        trials,
+        trials.map((each) => each[2]),
+      );
+      expectWithin(result.auroc2, mean(right.flatMap((a) => wrong.map((b) => (1 + Math.sign(a - b)) / 2))), 1e-12);
+      expectWithin(result.brier, mean(copies.map(([confidence, correct]) => (correct - confidence) ** 2)), 1e-12);
+      expectWithin(result.ece, (10 * mean(gaps.map(Math.abs))) / copies.length, 1e-12);
+      expect(result.right[1]).toBe(right.filter((confidence) => confidence >= 0.5).length);
+    }),
+  );
+});
+
+test("quantiles interpolate as NumPy's do, and an interval counts what it dropped", () => {
+  expect(quantileEdges([4, 1, 3, 2], 4)).toEqual([1.75, 2.5, 3.25]);
+  const { interval, dropped } = percentileInterval(Float64Array.of(Number.NaN, ...Array(201).keys()));
+  expectWithin([...interval, dropped], [5, 195, 1], 1e-9);
+  expect(percentileInterval(Float64Array.of(1, Number.NaN, Number.NaN)).interval).toBeNull();
+});
+
+test("Holm's adjustment, Spearman's correlation and the bootstrap p, worked by hand", () => {
+  expect(holm([0.01, null, 0.04, 0.03])).toEqual([0.03, null, 0.06, 0.06]);
+  expectWithin(spearman([1, 2, 3, 4, 5], [5, 6, 7, 8, 7]), 8 / Math.sqrt(95), 1e-12);
+  expect(spearman([1, 2], [3, 3])).toBeNull();
+  expect(
+    twoSidedP(
+      Float64Array.from({ length: 99 }, (_, index) => index - 3.5),
+      0,
+    ),
+  ).toBe(0.1);
+});

@@ -1,0 +1,28 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll } from "vitest";
+
+const root = mkdtempSync(join(tmpdir(), "metacog test "));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+/** A new, empty folder, with a space in its path. */
+export function scratch() {
+  return mkdtempSync(join(root, "t"));
+}
+
+export function write(name, content, folder = scratch()) {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+export const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+export const readJsonLines = (...path) =>
+  readFileSync(join(...path), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+export const fixture = (name) => JSON.parse(readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8"));

@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+
+// These limits only catch a hang. Speed is measured by `npm run bench`.
+const project = (name, include, exclude = []) => ({
+  test: { name, include, exclude, testTimeout: 600_000, hookTimeout: 600_000, setupFiles: ["test/support/setup.ts"] },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", ["test/**/*.test.ts"], ["test/data/**", "test/model/**"]),
+      project("data", ["test/data/*.test.ts"]),
+      project("model", ["test/model/*.test.ts"]),
+    ],
+  },
+});
