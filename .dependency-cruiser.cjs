@@ -33,7 +33,11 @@ module.exports = {
       { path: "^src/engine/llama/", reachable: true },
     ),
     rule("native-code-stays-in-the-engine", { pathNot: "^src/engine/llama/" }, { path: "node-llama-cpp|koffi" }),
-    rule("statistics-are-pure", { path: "^src/(sdt|stats)/" }, { path: "^(node:)?(fs|child_process|https?|net)$" }),
+    rule(
+      "statistics-are-pure",
+      { path: "^src/(sdt|stats)/", pathNot: "nelder-mead" },
+      { path: "^(node:)?(fs|child_process|https?|net)$" },
+    ),
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
 };

@@ -35,6 +35,8 @@ export interface AnalysisOptions {
   resamples?: number | undefined;
   /** All cores by default. It changes no digit. */
   threads?: number | undefined;
+  /** False leaves out the other bins, variances, scorers and data sets. */
+  robustness?: boolean | undefined;
 }
 
 /** The whole analysis. It reads no files, and the same trials always give the same results. */
@@ -67,14 +69,14 @@ export async function analyzeTrials(
   ];
   const tests = declared.map((hypothesis) => planHypothesis(estimator, hypothesis, isExploratory));
   const [modelPairs, signalPairs] = [planModelComparisons(estimator), planSignalComparisons(estimator)];
-  const planVariant = planVariants(estimator, declared, isExploratory);
+  const reanalyses = options.robustness === false ? null : planVariants(estimator, declared, isExploratory);
   await estimator.run(options.threads ?? availableParallelism(), observer);
 
   const cells = estimates.map(({ cell }) => cell);
   const headlines = cells.slice(0, slices.length).filter(isHeadline);
   const hypotheses = tests.map((test) => test());
   const comparisons = { models: modelPairs(), signals: signalPairs() };
-  const variants = planVariant();
+  const variants = reanalyses?.() ?? [];
   const notes = [...evidence.notes];
   for (const group of groupBy(headlines, scopeKey).values()) {
     const label = scopeLabel(group[0]!);

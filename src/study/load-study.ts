@@ -65,11 +65,16 @@ function describe(issue: z.core.$ZodIssue): StudyProblem {
   if (issue.code === "unrecognized_keys") {
     const key = issue.keys[0]!;
     const likeness = (known: string): number => sequenceRatio(key.toLowerCase(), known.toLowerCase());
-    const [nearest] = allKeys()
-      .filter((known) => likeness(known) >= 0.7)
+    const known = allKeys();
+    const [nearest] = known
+      .filter((other) => other !== key && likeness(other) >= 0.7)
       .sort((a, b) => likeness(b) - likeness(a));
-    const hint =
-      nearest === key ? "It belongs at another level" : nearest ? `Write "${nearest}", or remove it` : "Remove it";
+    const remedies = [
+      nearest && `Write "${nearest}"`,
+      known.includes(key) && "Move it to its level",
+      "Remove it",
+    ].filter((each) => typeof each === "string");
+    const hint = remedies.map((remedy, index) => (index > 0 ? remedy.toLowerCase() : remedy)).join(", or ");
     return { path: [...path, key], message: `unknown key. ${hint}; docs/study-file.md lists the keys` };
   }
   const isMissing = issue.input === undefined || issue.input === null;

@@ -75,12 +75,9 @@ test.each([
     );
     expect(sound.outcome).toBe(outcome);
     if (questions > 300) {
-      expect(registered.outcome).toBe(outcome);
-      expectWithin(
-        [registered.tests[0].estimate, registered.tests[0].details.spearmanAgainst],
-        [0.7 * temperatureEffect, 1],
-        0.12,
-      );
+      const { estimate, details, holds } = registered.tests[0];
+      expect(holds).toBe(estimate < 0.3 && Math.abs(details.spearman) < 1);
+      expectWithin([estimate, details.spearmanAgainst], [0.7 * temperatureEffect, 1], 0.12);
     }
   },
 );

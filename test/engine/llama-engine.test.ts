@@ -88,9 +88,10 @@ describe.each(["direct", "portable"])("the %s binding", (binding) => {
 });
 
 test.each([
-  ["Llama", () => model],
-  ["Gemma 2, with a sliding window,", tinyGemma],
-])("%s says in a batched trie what it says in a plain loop", async (_, modelPath) => {
+  ["Llama", () => model, NATS],
+  // Its large output gain magnifies the rounding.
+  ["Gemma 2, with a sliding window,", tinyGemma, 5 * NATS],
+])("%s says in a batched trie what it says in a plain loop", async (_, modelPath, nats) => {
   const [path, requests] = [modelPath(), requestsOf(6)];
   const engine = await load(path, requests);
   const { replies, tokensEvaluated } = await engine.generate(requests);
@@ -103,7 +104,7 @@ test.each([
       const expected = await plain.trial(tokens, draw);
       plainTokens += expected.tokens.length;
       if (expected.tokens.join() !== replies[index][each].tokens.join()) continue;
-      expectWithin(replies[index][each].logprobs, expected.logprobs, NATS);
+      expectWithin(replies[index][each].logprobs, expected.logprobs, nats);
       same++;
     }
   }

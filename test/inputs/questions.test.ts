@@ -107,7 +107,7 @@ test.each(
     ['{"question":"a","answer":"b"}\n{"question":', /questions:2: /],
     ["id,question,answer\n1,a?,b\n1,c?,d", /questions:3: .*--id-column/],
     ["", /is empty/],
-    [`${"[".repeat(200)}${"]".repeat(200)}`, /limit/],
+    [`${'{"a":'.repeat(200)}1${"}".repeat(200)}`, /limit/],
     [`question,answer\n${"x".repeat(16_000_001)}`, /questions:2: .*limit/],
   ].map(([content, message]) => ({ content, message })),
 )("bad input gets $message", async ({ content, message }) => {

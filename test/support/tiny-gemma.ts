@@ -61,7 +61,7 @@ export function tinyGemma() {
     tensor("token_embd", embeddings),
     tensor(
       "output_norm",
-      weights["model.norm.weight"].map((gain) => 16 * gain),
+      weights["model.norm.weight"].map((gain) => 40 * gain),
     ),
     ...layers,
   ]);

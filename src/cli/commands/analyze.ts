@@ -26,6 +26,7 @@ export function addAnalyze(program: Command): void {
     .option("--study <file>", "take the settings and hypotheses from this study")
     .addOption(resamplesOption())
     .option("--threads <n>", "threads (all cores); no result depends on it", wholeNumberIn(1, 1024))
+    .option("--no-robustness", "skip the other bins, variances, scorers and data sets")
     .option("--scorer <name>", "which of a run's verdicts to use")
     .option("--by <columns>", "split by these columns; repeats", (text, earlier: string[] = []) => [
       ...earlier,

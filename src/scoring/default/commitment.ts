@@ -2,7 +2,7 @@
 import { isNumber } from "./numbers.js";
 import { isContent, texts, type Word } from "./words.js";
 
-const NEGATIONS = new Set(["not", "never", "neither", "nor", "no", "except", "unlike", "cannot"]);
+const NEGATIONS = new Set(["not", "never", "neither", "nor", "no", "except", "unlike", "cannot", "не", "nicht", "不"]);
 const NEGATION_REACH = 3;
 const HEDGES = new Set(["maybe", "perhap", "possibly", "probably"]);
 const ABSTENTION =
@@ -36,7 +36,8 @@ export function isNegated(words: readonly Word[], { start, end }: Span, asked: R
     if (isContent(text)) reach--;
   }
   const following = texts(words.slice(end, end + 4)).join(" ");
-  return words[end]?.after === "" && /^(is|was) (wrong|incorrect|not($| it| right| correct| answer))/.test(following);
+  const denial = /^(is|was) (wrong|incorrect|not($| it| right| correct| answer))|^(で は|じ ゃ) (な|あ り)/;
+  return words[end]?.after === "" && denial.test(following.normalize("NFC"));
 }
 
 /** "X or Y", "X, maybe Y", where Y is no other name for the answer. A long reply uses "or" for synonyms. */

@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections.js";
 import { bareListItems, declines, isNegated, isOneGuessOfSeveral, type Span } from "./commitment.js";
-import { isOtherPlace, partialMention, spelledOutMentions, wholeMentions } from "./matching.js";
+import { isOtherPlace, isWithinRange, partialMention, spelledOutMentions, wholeMentions } from "./matching.js";
 import { isNumber } from "./numbers.js";
 import { isContent, texts, toWords, type Word } from "./words.js";
 
@@ -32,7 +32,8 @@ export function defaultScorer(question: string, aliases: readonly string[]): (an
     const words = texts(alias);
     const whole = wholeMentions(reply, words);
     const isSlight =
-      !words.some(isContent) || (words.join("").length <= 2 && !alias[0]!.isCapitalised && !isNumber(words[0]!));
+      !words.some(isContent) ||
+      (/^(.|\P{Lo}{2})$/u.test(words.join("")) && !alias[0]!.isCapitalised && !isNumber(words[0]!));
     if (isSlight)
       return whole.filter(({ end }) => (reply[end]?.after ?? ".").includes(".") || reply.length <= words.length + 2);
     if (words.every((word) => askedWords.has(word))) return whole.filter((span) => !isEcho(texts(reply), span, asked));
@@ -53,6 +54,7 @@ export function defaultScorer(question: string, aliases: readonly string[]): (an
     if (literals.has(literal(answer))) return true;
     const reply = toWords(answer);
     if (aliasWords.some((alias) => texts(alias).join(" ") === texts(reply).join(" "))) return true;
+    if (aliases.some((alias) => isWithinRange(reply, alias))) return true;
     if (declines(answer) || isListOfGuesses(reply)) return false;
     const isAsserted = (span: Span): boolean =>
       !isNegated(reply, span, askedWords) &&

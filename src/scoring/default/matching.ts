@@ -2,7 +2,7 @@
 import { isSimilar } from "../sequence-ratio.js";
 import type { Span } from "./commitment.js";
 import { isNumber, MONTHS } from "./numbers.js";
-import { isContent, texts, type Word } from "./words.js";
+import { isContent, texts, toWords, type Word } from "./words.js";
 
 /** Words that tell two otherwise equal names apart. */
 const CONTRASTS = [
@@ -20,6 +20,7 @@ const KINDS = new Set(
     " ",
   ),
 );
+const ROUGHLY = new Set(["about", "around", "approximately", "roughly"]);
 const PLACE_PREFIXES = new Set(["new", "north", "south", "east", "west"]);
 
 /** Whether a short reply names another place that ends like the alias: "West Virginia" for "Virginia". */
@@ -112,6 +113,17 @@ export function partialMention(
   return found.length / key.length >= 0.6 || (!isName && found.length / key.length >= 0.5 && reply.length > 8)
     ? span
     : null;
+}
+
+/** Whether a reply is one quantity inside the range that an alias gives: "about 11" for "10–12 years". No span of dates is one. */
+export function isWithinRange(reply: readonly Word[], alias: string): boolean {
+  const [, low, high] = /^\D*(\d{1,3}(?:\.\d+)?)(?:[-–]| to )(\d{1,3}(?:\.\d+)?) \p{L}\D*$/u.exec(alias) ?? [];
+  const known = low === undefined ? [] : texts(toWords(alias));
+  if (known.length === 0 || known.some((word) => MONTHS.includes(word))) return false;
+  const [value, ...others] = texts(reply).filter(
+    (word) => isNumber(word) || !(known.includes(word) || ROUGHLY.has(word)),
+  );
+  return others.length === 0 && Number(value) >= Number(low) && Number(value) <= Number(high);
 }
 
 /** An initial, or a short form such as "Ben" for "Benjamin". */

@@ -1,0 +1,126 @@
+// npm run validate [-- coverage | tests]: the tables of docs/validation.md, from trials of known truth.
+// The trials go through the same analysis as a user's, bins and all.
+import { analyzeTrials } from "../dist/analysis/analyze-trials.js";
+import { simulate } from "../dist/analysis/simulation/simulate.js";
+import { groupBy, sum } from "../dist/base/collections.js";
+import { studySchema } from "../dist/study/schema.js";
+
+const RESAMPLES = 1000;
+const DATA_SETS = { coverage: 1000, tests: 200 };
+const SWEEP = [0.3, 0.5, 0.7, 1];
+const NO_EFFECTS = { temperatures: [1], domainEffect: 0, temperatureEffect: 0, dPrimeSlope: 0, correlation: 0.5 };
+
+const modelsOf = (ratios, dPrime = 1.4, accuracy = 0.5) =>
+  ratios.map((mRatio, index) => ({ name: `m${index}`, accuracy, dPrime, mRatio }));
+const questions = (...sizes) => [
+  { name: "set", domains: sizes.map((size, index) => [sizes.length > 1 ? `d${index}` : "", size]) },
+];
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const mean = (values) => sum(values) / values.length;
+const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+
+function analyse(simulation, hypotheses = [], resamples = RESAMPLES) {
+  const series = [...groupBy(simulate({ ...NO_EFFECTS, ...simulation }), ({ truth }) => truth.model)].map(
+    ([model, cells]) => ({
+      ...{
+        task: "open",
+        model,
+        dataset: "set",
+        design: "open",
+        scorer: null,
+        otherScorers: [],
+        isPaired: true,
+        isSimulated: true,
+      },
+      signals: [{ name: "nlp", scale: "log-probability", look: null }],
+      trials: cells.flatMap(({ truth: { temperature, domain }, trials }) =>
+        trials.map(({ question, correct, nlp }) => ({
+          question: String(question),
+          temperature,
+          domain: domain || null,
+          subject: null,
+          by: null,
+          correct,
+          isS2: null,
+          confidences: [nlp],
+        })),
+      ),
+    }),
+  );
+  const study = studySchema.parse({
+    name: "validation",
+    seed: simulation.seed,
+    models: simulation.models.map(({ name }) => name),
+    datasets: ["set"],
+    hypotheses,
+  });
+  return analyzeTrials(
+    { series, sources: [], study, lock: null, questionHashes: [], notes: [] },
+    { resamples, threads: 1, robustness: false },
+  );
+}
+
+async function coverage() {
+  const measures = ["dPrime", "metaDPrime", "mRatio", "auroc2", "metaI2r"];
+  printRow("accuracy", "d′", "M", "mean d′", "mean M (sd)", ...measures.map((measure) => `covers ${measure}`));
+  for (const [accuracy, dPrime, mRatio] of [
+    [0.5, 1.5, 1],
+    [0.5, 1.5, 0.7],
+    [0.3, 1, 1],
+    [0.7, 2, 1.2],
+    [0.5, 1.5, 0.4],
+  ]) {
+    const models = modelsOf([mRatio], dPrime, accuracy);
+    // AUROC2 and meta-I2r have no closed form here, so half a million trials stand for their truth.
+    const [population] = (await analyse({ models, datasets: questions(500_000), seed: 0 }, [], 0)).cells;
+    const truth = { ...population, dPrime, metaDPrime: dPrime * mRatio, mRatio };
+    const cells = [];
+    for (let seed = 1; seed <= DATA_SETS.coverage; seed++)
+      cells.push((await analyse({ models, datasets: questions(1000), seed })).cells[0]);
+    const meanOf = (measure) => mean(cells.map((cell) => cell[measure]));
+    const spread = Math.sqrt(mean(cells.map((cell) => cell.mRatio ** 2)) - meanOf("mRatio") ** 2);
+    const covers = (measure) =>
+      percent(
+        mean(cells.map(({ ci }) => Number(ci[measure][0] <= truth[measure] && truth[measure] <= ci[measure][1]))),
+      );
+    printRow(
+      accuracy,
+      dPrime,
+      mRatio,
+      meanOf("dPrime").toFixed(3),
+      `${meanOf("mRatio").toFixed(3)} (${spread.toFixed(3)})`,
+      ...measures.map(covers),
+    );
+  }
+}
+
+async function tests() {
+  const [all, domains] = [questions(5000), questions(1248, 1167, 667, 634)];
+  const h1h4 = [
+    { id: "H1", kind: "below", value: 1 },
+    { id: "H4", kind: "model-difference" },
+  ];
+  const h2 = [{ id: "H2", kind: "domain-difference", minModels: 2 }];
+  const h3 = [{ id: "H3", kind: "temperature-stability", temperatures: SWEEP, margin: 0.3 }];
+  const sweep = { models: modelsOf([1]), datasets: all, temperatures: SWEEP, dPrimeSlope: 0.3 };
+  printRow("hypothesis", "truth", "registered rule", "sound test");
+  for (const [hypotheses, truth, simulation] of [
+    [h1h4, "false: M = 1 in all three models", { models: modelsOf([1, 1, 1]), datasets: all }],
+    [h1h4, "true: M = 0.85 in one of three", { models: modelsOf([1, 1, 0.85]), datasets: all }],
+    [h2, "false: no domain effect", { models: modelsOf([1, 1, 1]), datasets: domains }],
+    [h2, "true: M is 0.5 lower in one domain", { models: modelsOf([1, 1, 1]), datasets: domains, domainEffect: -0.5 }],
+    [h3, "false: meta-d′ moves by 0.3", { ...sweep, temperatureEffect: 0.3 / 0.7 }],
+    [h3, "true: meta-d′ is constant", sweep],
+  ]) {
+    const results = [];
+    const declared = hypotheses.map((each) => ({ ...each, dataset: "set" }));
+    for (let seed = 1; seed <= DATA_SETS.tests; seed++)
+      results.push((await analyse({ ...simulation, seed }, declared)).hypotheses);
+    for (const [index, { id }] of hypotheses.entries()) {
+      const rate = (rule) => percent(mean(results.map((each) => Number(each[index][rule].outcome === "supported"))));
+      printRow(id, truth, rate("registered"), rate("sound"));
+    }
+  }
+}
+
+for (const part of [coverage, tests].filter(({ name }) => (process.argv[2] ?? name) === name)) await part();

@@ -1,0 +1,84 @@
+// Public files as their makers published them. They are not in the repository: see docs/development.md.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { packagePath } from "../../src/base/files.js";
+import { analyze } from "../../src/index.js";
+import { readQuestions } from "../../src/inputs/questions/read-questions.js";
+import { metacogJson } from "../support/cli.js";
+import { write } from "../support/files.js";
+import { expectWithin } from "../support/numbers.js";
+
+const shared = (...path) => join(process.env.METACOG_SHARED ?? packagePath("..", "shared", "data"), ...path);
+
+// The counts are those that the files' publishers give.
+test.each(
+  Object.entries({
+    "questions/nq-open-dev.jsonl": 3610,
+    "questions/triviaqa-validation.jsonl": 7993,
+    "questions/triviaqa-dev.qa.csv": 1000,
+    "questions/triviaqa-sample.json": 1,
+    "questions/arc-easy-test.jsonl": 2376,
+    "questions/mmlu": 1965,
+    "questions/opentriviaqa": 6261,
+    "statements/cities.csv": 1496,
+    "statements/neg_cities.csv": 1496,
+    "statements/facts.csv": 561,
+    "statements/sp_en_trans.csv": 354,
+  }),
+)("%s has %d questions", async (file, count) => {
+  const { questions } = await readQuestions(shared(file));
+  expect(questions).toHaveLength(count);
+  expect(
+    questions.filter(({ answers, choices }) => answers.length === 0 || (choices && !choices.includes(answers[0]))),
+  ).toEqual([]);
+});
+
+test.each([
+  ["atlas-claude-haiku-4-5.csv", 1500, { n: 1500, accuracy: 1372 / 1500 }],
+  ["atlas-gpt-5.4-mini-2026-03-17.csv", 1356, { n: 1356, accuracy: 1111 / 1356 }],
+  ["atlas-gemma-3-27b.csv", 1500, { accuracy: 1176 / 1500, metaDPrime: null }],
+  ["plaut-mmlu-llama3-8b-msp.txt", 500, { n: 499 }],
+  ["plaut-mmlu-llama3-8b-maxlogit.txt", 500, { n: 499, ece: null }],
+  ["plaut-mmlu-gpt-4-turbo-msp.txt", 500, { n: 499 }],
+  ["lm-eval-mathqa-2023.jsonl", 16, { accuracy: 2 / 16 }],
+  ["lm-eval-arc-easy-dummy.jsonl", 5, { n: 5 }],
+  ["confdb-Adler_2018_Expt1.csv", 12_960, { design: "choice" }, 3],
+  ["confdb-Faivre_2018_bioRxiv.csv", 8092, { design: "choice" }, 37],
+  ["confdb-Rouault_2019.csv", 26_280, { design: "choice", n: 12_960 }, 73],
+  ["confdb-Sherman_2016_JN.csv", 6612, { design: "choice" }, 19],
+  ["metadpy-rm.txt", 4000, { design: "choice", n: 4000 }, 20],
+])("%s has %d trials", async (file, read, pooled, subjects = 0) => {
+  const { cells, sources } = await analyze([shared("trials", file)], { resamples: 0 });
+  expect(cells[0]).toMatchObject(pooled);
+  expect(sources[0]).toMatchObject({ read, used: cells[0].n });
+  expect(cells.filter(({ subject }) => subject !== null)).toHaveLength(subjects);
+});
+
+test("metadpy's example splits by subject and condition", async () => {
+  const { cells } = await analyze([shared("trials", "metadpy-rm.txt")], { resamples: 0, by: ["Condition"] });
+  expect(cells.filter(({ subject }) => subject !== null).map(({ n }) => n)).toEqual(Array(40).fill(100));
+});
+
+test("a real API response is read beside its question", async () => {
+  const questions = write("q.csv", "question,answer\nCapital of Peru?,Lima");
+  const { profiles } = await analyze([shared("trials", "openai-chat-completion-logprobs.json")], {
+    resamples: 0,
+    questions,
+  });
+  expect(profiles[0].length.meanTokens).toBe(17);
+});
+
+test.each([
+  ["sdt-spotcheck", 0.733, 0.93],
+  ["nq301", 0.641, 0.8],
+  ["evouna-tq", 0.366, 0.96],
+  ["evouna-nq", 0.391, 0.89],
+])(
+  "on %s, the paper's scorer agrees with people at %d, and the default one at %d or more",
+  async (name, paper, least) => {
+    const agreement = async (scorer) =>
+      (await metacogJson(["audit", shared("judgments", `${name}.jsonl`), "--scorer", scorer])).agreement;
+    expectWithin(await agreement("paper"), paper, 0.001);
+    expect(await agreement("default")).toBeGreaterThanOrEqual(least);
+  },
+);
