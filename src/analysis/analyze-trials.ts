@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
-import { groupBy } from "../base/collections.js";
+import { groupBy, unique } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { packageVersion } from "../base/files.js";
 import { type Observer, silentObserver } from "../base/observer.js";
 import { LIMITS } from "../inputs/limits.js";
-import type { Series, Source } from "../inputs/trials/series.js";
+import { type Series, type Source, studyName } from "../inputs/trials/series.js";
 import { DEFAULT_SEED } from "../sdt/fit-table.js";
 import { flagReasons } from "../sdt/flags.js";
 import type { Lock, QuestionHashes } from "../study/prereg-lock.js";
@@ -45,7 +45,8 @@ export async function analyzeTrials(
   options: AnalysisOptions = {},
   observer: Observer = silentObserver,
 ): Promise<Results> {
-  const { series, sources, lock, questionHashes } = evidence;
+  const { sources, lock, questionHashes } = evidence;
+  const series = inStudyOrder(evidence);
   const planned = evidence.study?.analysis ?? analysisSchema.parse({});
   const analysis = { ...planned, resamples: options.resamples ?? planned.resamples };
   const study = evidence.study && { ...evidence.study, analysis };
@@ -110,4 +111,18 @@ export async function analyzeTrials(
     notes,
     flagReasons: flagReasons([...cells, ...variants.flatMap((variant) => variant.cells)].flatMap(({ flags }) => flags)),
   };
+}
+
+/** By data set and then by model: first those that the study lists, then the others as they came. */
+function inStudyOrder({ series, study }: Evidence): Series[] {
+  const datasets = unique([
+    ...(study?.datasets ?? []).map(({ name }) => name),
+    ...series.map(({ dataset }) => dataset),
+  ]);
+  const models = unique([...(study?.models ?? []).map(({ name }) => name), ...series.map(studyName)]);
+  return series.toSorted(
+    (a, b) =>
+      datasets.indexOf(a.dataset) - datasets.indexOf(b.dataset) ||
+      models.indexOf(studyName(a)) - models.indexOf(studyName(b)),
+  );
 }

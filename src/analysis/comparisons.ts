@@ -5,7 +5,7 @@ import { holm } from "../stats/multiplicity.js";
 import { percentileInterval } from "../stats/quantile.js";
 import type { TestableMeasure } from "../study/hypothesis-schema.js";
 import type { Estimate, Estimator } from "./cells/estimator.js";
-import { hasSignal } from "./cells/observe-cell.js";
+import { hasSignal } from "./cells/sample.js";
 import { isHeadline, type Slice } from "./cells/slices.js";
 import { scopeKey, scopeOf } from "./labels.js";
 import type { Adjusted, Difference, ModelComparison, Scope, SignalComparison } from "./results.js";

@@ -1,4 +1,5 @@
 import { groupBy } from "../base/collections.js";
+import { SIGNALS } from "../study/signals.js";
 import { ALPHA } from "./hypotheses/rule.js";
 import { formatCount, formatEstimate, formatInterval, formatNumber, listed, scopeKey, scopeLabel } from "./labels.js";
 import type { Cell, HypothesisResult, ModelComparison, Verdict } from "./results.js";
@@ -50,7 +51,9 @@ function describeCell(cell: Cell): string {
   else if (ci.auroc2[0] > 0.5)
     sentences.push(`Its confidence tells right from wrong better than chance (${separation}).`);
   else if (ci.auroc2[1] < 0.5)
-    sentences.push(`Its confidence is higher when it is wrong (${separation}), so the scale may be reversed.`);
+    sentences.push(
+      `Its confidence is higher when it is wrong (${separation})${Object.hasOwn(SIGNALS, cell.signal) ? "" : ", so the scale may be reversed"}.`,
+    );
   else sentences.push(`Its confidence cannot be told from chance (${separation}).`);
   if (design === "choice") {
     const isWeak = flags.includes("low-d-prime") || flags.includes("few-trials");

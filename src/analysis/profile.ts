@@ -2,7 +2,7 @@ import { groupBy, sum } from "../base/collections.js";
 import { quantileEdges } from "../stats/quantile.js";
 import { midRanks, spearman } from "../stats/spearman.js";
 import { binOf } from "./cells/binning.js";
-import { hasSignal } from "./cells/observe-cell.js";
+import { hasSignal } from "./cells/sample.js";
 import type { Slice } from "./cells/slices.js";
 import { scopeOf } from "./labels.js";
 import type { LengthConfound, Profile } from "./results.js";

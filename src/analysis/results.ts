@@ -41,7 +41,7 @@ export interface Cell extends CellKey, CellMeasures<number | null> {
   counts: CountTable;
   /** The confidences between bins; a value on an edge is in the upper bin. */
   edges: number[];
-  s: number;
+  s: number | null;
   logLikelihood: number | null;
   type2Criteria: number[] | null;
   meanConfidence: number | null;

@@ -2,7 +2,7 @@ import { groupBy, unique } from "../base/collections.js";
 import type { Series } from "../inputs/trials/series.js";
 import type { Hypothesis } from "../study/hypothesis-schema.js";
 import type { Estimator } from "./cells/estimator.js";
-import { isHeadline, type Slice } from "./cells/slices.js";
+import { isHeadline } from "./cells/slices.js";
 import { compare } from "./comparisons.js";
 import { planHypothesis, type ReadingOf } from "./hypotheses/test-hypothesis.js";
 import { scopeKey, scopeOf } from "./labels.js";
@@ -16,8 +16,6 @@ const RANKED_BY = [
   ["metaI2r", 1],
   ["ece", -1],
 ] as const;
-/** A z-ROC slope outside these is an artefact of a sparse table, and no ratio of spreads. */
-const SLOPES = { least: 0.1, most: 10 };
 
 interface Reanalysis extends Pick<Variant, "name" | "kind"> {
   readingOf: ReadingOf;
@@ -90,14 +88,10 @@ function reanalysesOf(estimator: Estimator): Reanalysis[] {
         : `${series.model}: no verdicts by ${name}`;
     },
   });
-  const slopes = new Map<Slice, number>();
   const unequalVariance: Reanalysis = {
     name: "unequal variance",
     kind: "unequal-variance",
-    readingOf(slice) {
-      const s = slopes.get(slice) ?? slopes.set(slice, estimator.peek(slice).zrocSlope).get(slice)!;
-      return s >= SLOPES.least && s <= SLOPES.most ? { s } : `${slice.series.model}: no usable z-ROC slope`;
-    },
+    readingOf: () => ({ s: "slope" }),
   };
   const scorers = unique(estimator.slices.flatMap(({ series }) => series.otherScorers));
   return [

@@ -2,9 +2,10 @@ import { resolve } from "node:path";
 import { type AnalysisOptions, analyzeTrials, type Evidence } from "../analysis/analyze-trials.js";
 import { isHeadline } from "../analysis/cells/slices.js";
 import { formatNumber, sourceLines } from "../analysis/labels.js";
-import type { Results } from "../analysis/results.js";
+import type { Cell, Results } from "../analysis/results.js";
 import { CELL_COLUMNS, measureColumn, primaryCells, tabulate } from "../report/tables.js";
 import { FLAG_REASONS } from "../sdt/flags.js";
+import { SIGNALS } from "../study/signals.js";
 import type { JsonFlag } from "./arguments.js";
 import { printError, printResult, tableLines, terminalObserver } from "./terminal.js";
 
@@ -17,10 +18,13 @@ export async function conclude(evidence: Evidence, out: string, flags: AnalysisO
   for (const note of results.notes) printError(note);
   for (const { description } of results.preregistration?.deviations ?? [])
     printError(`Deviation from the lock: ${description}.`);
-  for (const { model, dataset, signal } of results.cells.filter(
-    (cell) => isHeadline(cell) && cell.flags.includes("reversed-scale"),
-  )) {
-    terminalObserver.warn(`${model} on ${dataset}, ${signal}: ${FLAG_REASONS["reversed-scale"]}`);
+  // Our own signals run the right way, so only a user's column can be reversed.
+  const isReversed = (cell: Cell): boolean =>
+    isHeadline(cell) && cell.flags.includes("reversed-scale") && !Object.hasOwn(SIGNALS, cell.signal);
+  for (const { model, dataset, signal } of results.cells.filter(isReversed)) {
+    terminalObserver.warn(
+      `${model} on ${dataset}, ${signal}: ${FLAG_REASONS["reversed-scale"]} If so, pass --scale uncertainty.`,
+    );
   }
   const { writeReport } = await import("../report/write-report.js"); // The chart libraries take a second to load.
   const report = await writeReport(results, out);

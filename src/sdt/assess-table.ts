@@ -3,7 +3,7 @@ import type { Flag } from "./flags.js";
 import { MetaDFitter } from "./meta-d.js";
 import { chanceInformationShare, idealObserverBits } from "./meta-i.js";
 import { OneResponseFitter } from "./response-specific.js";
-import { padInto, RESPONSES, TableMeasurer, type TablePlan, type TableValues } from "./table-measurer.js";
+import { padInto, RESPONSES, type Spread, TableMeasurer, type TablePlan, type TableValues } from "./table-measurer.js";
 import { rmsUnit, type1 } from "./type1.js";
 import { zRoc } from "./zroc.js";
 
@@ -16,7 +16,7 @@ export const TABLE_DEFAULTS = { pad: 0.5, s: 1, minTrials: 50, minDPrime: 0.5 } 
 export interface TableOptions {
   design: Design;
   pad: number;
-  s: number;
+  s: Spread;
   minTrials: number;
   minDPrime: number;
   /** `pad` takes the table as given. `drop` suits bins that we drew, which must not exist as padding alone. */
@@ -25,6 +25,8 @@ export interface TableOptions {
 
 export interface TableAssessment {
   values: TableValues;
+  /** NaN if it was to come from a z-ROC that has no slope. */
+  s: number;
   logLikelihood: number | null;
   /** The fitted Type-2 criteria, in the units of d′ from the Type-1 criterion. */
   type2Criteria: number[] | null;
@@ -35,14 +37,16 @@ export interface TableAssessment {
 /** Measures an observed table, and flags whatever makes a measure doubtful or undefined. */
 export function assessTable(counts: CountTable, options: TableOptions): TableAssessment {
   const plan = planTable(counts, options);
-  const values = { ...new TableMeasurer(plan, "observed").measure(counts) };
-  const result: TableAssessment = { values, logLikelihood: null, type2Criteria: null, flags: [], plan };
+  const measurer = new TableMeasurer(plan, "observed");
+  const values = { ...measurer.measure(counts) };
+  const s = options.s === "slope" ? measurer.s : options.s;
+  const result: TableAssessment = { values, s, logLikelihood: null, type2Criteria: null, flags: [], plan };
   const { flags } = result;
   const smallerRow = Math.min(rowTotal(counts.s1), rowTotal(counts.s2));
   if (smallerRow === 0) return { ...result, flags: ["one-class"] };
   if (smallerRow < options.minTrials) flags.push("few-trials");
 
-  const obstacle = metaDObstacle(counts, values.dPrime, options);
+  const obstacle = Number.isNaN(s) ? "no-zroc" : metaDObstacle(counts, values.dPrime, options);
   // Where our own bins play the responses, an empty half says nothing of sensitivity.
   const hasRealResponses = options.design === "choice" || options.emptyColumns === "pad";
   if (obstacle === "one-response") values.dPrime = hasRealResponses ? 0 : Number.NaN;
@@ -58,7 +62,7 @@ export function assessTable(counts: CountTable, options: TableOptions): TableAss
   if (Number.isNaN(values.zrocSlope)) flags.push("no-zroc");
   else if (zRoc(counts).clipped) flags.push("clipped-rates");
   if (Number.isNaN(values.auroc2Binned)) flags.push("one-class");
-  return result;
+  return { ...result, flags: [...new Set(flags)] };
 }
 
 function usedColumns({ s1, s2 }: CountTable): number[] {
@@ -94,12 +98,12 @@ function metaDObstacle(counts: CountTable, dPrime: number, { emptyColumns }: Tab
 }
 
 function fitMetaD(counts: CountTable, result: TableAssessment): void {
-  const { plan, values } = result;
-  const { columns, split, s } = plan;
+  const { plan, values, s } = result;
+  const { columns, split } = plan;
   const padded = { s1: new Float64Array(columns.length), s2: new Float64Array(columns.length) };
   padInto(padded, counts, plan);
   const first = type1(padded, split, s);
-  const { status, point, logLikelihood } = new MetaDFitter(columns.length, split, s).fit(padded, first);
+  const { status, point, logLikelihood } = new MetaDFitter(columns.length, split).fit(padded, first);
   if (status !== "converged") {
     result.flags.push(status);
     return;
@@ -114,7 +118,7 @@ function fitMetaD(counts: CountTable, result: TableAssessment): void {
   values.metaI1r = values.metaI / idealObserverBits(values.dPrime);
   for (const [index, { response, metaDPrime, mRatio }] of RESPONSES.entries()) {
     const hasRatings = usedRatings(counts)[index]! > 1;
-    const estimate = hasRatings ? new OneResponseFitter(response, columns.length, split, s).fit(padded, first) : null;
+    const estimate = hasRatings ? new OneResponseFitter(response, columns.length, split).fit(padded, first) : null;
     plan.responseEstimates.push(estimate);
     values[mRatio] = (estimate?.[0] ?? Number.NaN) / first.d1;
     values[metaDPrime] = values[mRatio] * values.dPrime;

@@ -16,7 +16,7 @@ export const FLAG_REASONS = {
   "empty-ratings": "Some columns are empty, so they hold nothing but padding.",
   "merged-bins": "Ties or fixed edges left some bins empty. They were dropped, so the fit has fewer ratings than K.",
   "clipped-rates": "A z-ROC rate of 0 or 1 was clipped, which pulls the slope and d_a.",
-  "no-zroc": "The z-ROC has too few distinct points for a slope or d_a.",
+  "no-zroc": "The z-ROC has too few distinct points for a slope, d_a or a fit with unequal variance.",
   "no-probability": "This confidence is no probability, so there is no ECE or Brier score.",
   "pooled-subjects":
     "Trials of several subjects are pooled, so the intervals leave out the variation between subjects.",

@@ -1,5 +1,6 @@
 import { normalCdf, normalDensity } from "../stats/normal.js";
 import type { Counts } from "./count-table.js";
+import type { Type1 } from "./type1.js";
 
 /**
  * The Type-2 log-likelihood of Maniscalco & Lau (2012, 2014), with its first and second derivatives.
@@ -18,6 +19,7 @@ export class MetaDLikelihood {
 
   private counts: Counts = { s1: [], s2: [] };
   private relativeCriterion = Number.NaN;
+  private s = 1;
   private readonly z: Float64Array;
   private readonly density: Float64Array;
   /** Per column, count/area and count/area². */
@@ -27,7 +29,6 @@ export class MetaDLikelihood {
   constructor(
     readonly columns: number,
     readonly split: number,
-    private readonly s: number,
   ) {
     const vector = (): Float64Array => new Float64Array(columns + 1);
     this.gradient = vector();
@@ -40,9 +41,10 @@ export class MetaDLikelihood {
     this.stiffness = vector();
   }
 
-  setTable(padded: Counts, relativeCriterion: number): void {
+  setTable(padded: Counts, { d1, c1, s }: Type1): void {
     this.counts = padded;
-    this.relativeCriterion = relativeCriterion;
+    this.relativeCriterion = c1 / d1;
+    this.s = s;
   }
 
   /** The log-likelihood, which also sets the derivatives. −∞ if the criteria are out of order. */

@@ -20,16 +20,16 @@ export class MetaDFitter {
   private readonly search: NewtonSearch;
   private readonly point: Float64Array;
 
-  constructor(columns: number, split: number, s: number) {
-    this.likelihood = new MetaDLikelihood(columns, split, s);
+  constructor(columns: number, split: number) {
+    this.likelihood = new MetaDLikelihood(columns, split);
     this.search = new NewtonSearch(this.likelihood);
     this.point = new Float64Array(columns);
   }
 
   /** The best of several starts. Where Newton's method fails from all, Nelder-Mead finds it a better start. */
-  fit(padded: Counts, { d1, c1 }: Type1): MetaDFit {
-    this.likelihood.setTable(padded, c1 / d1);
-    const starts = STARTING_M_RATIOS.map((ratio) => this.startingPoint(padded, ratio * d1));
+  fit(padded: Counts, first: Type1): MetaDFit {
+    this.likelihood.setTable(padded, first);
+    const starts = STARTING_M_RATIOS.map((ratio) => this.startingPoint(padded, ratio * first.d1));
     const best = (points: number[][]): MetaDFit =>
       points.map((start) => this.climbFrom(start)).reduce((a, b) => (b.logLikelihood > a.logLikelihood + 1e-6 ? b : a));
     const newton = best(starts);
@@ -37,12 +37,12 @@ export class MetaDFitter {
   }
 
   /** m for a resample of the table that gave `estimate`, or NaN if the fit fails or lies on the bound. */
-  refit(padded: Counts, { d1, c1 }: Type1, estimate: readonly number[]): number {
+  refit(padded: Counts, first: Type1, estimate: readonly number[]): number {
     const { point, search } = this;
-    this.likelihood.setTable(padded, c1 / d1);
+    this.likelihood.setTable(padded, first);
     for (let j = 0; j < point.length; j++) point[j] = estimate[j]!;
     if (search.climb(point) === "converged") return point[0]!;
-    point.set(this.startingPoint(padded, d1));
+    point.set(this.startingPoint(padded, first.d1));
     return search.climb(point) === "converged" ? point[0]! : Number.NaN;
   }
 

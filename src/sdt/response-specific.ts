@@ -12,12 +12,12 @@ export class OneResponseFitter {
   /** Merged column j sums the columns from `bounds[j]` up to `bounds[j + 1]`. */
   private readonly bounds: number[];
 
-  constructor(response: "s1" | "s2", columns: number, split: number, s: number) {
+  constructor(response: "s1" | "s2", columns: number, split: number) {
     const isKept = (bound: number): boolean =>
       response === "s1" ? bound <= split || bound === columns : bound >= split || bound === 0;
     this.bounds = Array.from({ length: columns + 1 }, (_, bound) => bound).filter(isKept);
     const width = this.bounds.length - 1;
-    this.fitter = new MetaDFitter(width, this.bounds.indexOf(split), s);
+    this.fitter = new MetaDFitter(width, this.bounds.indexOf(split));
     this.merged = { s1: new Float64Array(width), s2: new Float64Array(width) };
   }
 

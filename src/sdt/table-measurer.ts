@@ -4,7 +4,7 @@ import { MetaDFitter } from "./meta-d.js";
 import { correctnessBits, idealObserverBits, informationShare } from "./meta-i.js";
 import { OneResponseFitter } from "./response-specific.js";
 import { rmsUnit, type1 } from "./type1.js";
-import { zRoc } from "./zroc.js";
+import { type ZRoc, zRoc } from "./zroc.js";
 
 const SHARED_MEASURES = [
   "dPrime",
@@ -40,11 +40,20 @@ export type TableValues = Record<TableMeasure, number>;
 /** Resamples with |M| at or above this give no meta-d′ or M, as in the paper. */
 const LARGEST_M_RATIO = 10;
 
+/** sd(S1)/sd(S2): given, or the z-ROC slope of each table, so that the intervals hold the slope's error too. */
+export type Spread = number | "slope";
+
+/** A clipped rate would pull the slope, so the padded table then gives it. One outside 0.1 to 10 is an artefact, and NaN. */
+function slopeAsSpread(line: ZRoc, padded: Counts): number {
+  const { slope } = line.clipped ? zRoc(padded) : line;
+  return slope >= 0.1 && slope <= 10 ? slope : Number.NaN;
+}
+
 /** What the observed table fixes for all its resamples. Plain data, for worker threads. */
 export interface TablePlan {
   design: Design;
   pad: number;
-  s: number;
+  s: Spread;
   /** The columns that are fitted, and how many of them mean "responded S1". */
   columns: number[];
   split: number;
@@ -74,6 +83,8 @@ function keptRatio(ratio: number): number {
 
 /** Measures one table, or its resamples. */
 export class TableMeasurer {
+  /** That of the last table; NaN if it has none. */
+  s = Number.NaN;
   private readonly padded: CountTable<Float64Array>;
   private readonly fitter: MetaDFitter;
   private readonly responseFitters: OneResponseFitter[];
@@ -86,8 +97,8 @@ export class TableMeasurer {
   ) {
     const { length } = plan.columns;
     this.padded = { s1: new Float64Array(length), s2: new Float64Array(length) };
-    this.fitter = new MetaDFitter(length, plan.split, plan.s);
-    this.responseFitters = RESPONSES.map(({ response }) => new OneResponseFitter(response, length, plan.split, plan.s));
+    this.fitter = new MetaDFitter(length, plan.split);
+    this.responseFitters = RESPONSES.map(({ response }) => new OneResponseFitter(response, length, plan.split));
   }
 
   /** The result is overwritten by the next call. */
@@ -95,17 +106,18 @@ export class TableMeasurer {
     const { plan, padded, values } = this;
     if (rowTotal(counts.s1) === 0 || rowTotal(counts.s2) === 0) return Object.assign(values, emptyTableValues());
     padInto(padded, counts, plan);
-    const first = type1(padded, plan.split, plan.s);
+    const line = zRoc(counts);
+    this.s = plan.s === "slope" ? slopeAsSpread(line, padded) : plan.s;
+    const first = type1(padded, plan.split, this.s);
     const isDefined = plan.hasBothResponses && Number.isFinite(first.d1);
     const m = plan.estimate && isDefined ? this.fitter.refit(padded, first, plan.estimate) : Number.NaN;
-    const unit = rmsUnit(plan.s);
+    const unit = rmsUnit(first.s);
     values.dPrime = isDefined ? unit * first.d1 : Number.NaN;
     values.criterion = isDefined ? unit * first.c1 : Number.NaN;
     values.mRatio = keptRatio(m / first.d1);
     values.metaDPrime = values.mRatio * values.dPrime;
 
     const outcomes = byCorrectness(counts, plan.design);
-    const line = zRoc(counts);
     values.auroc2Binned = binnedAuroc(outcomes);
     values.metaI2r = informationShare(outcomes) - (this.of === "observed" ? 1 : 2) * plan.chanceInformation;
     values.zrocSlope = line.slope;

@@ -5,6 +5,8 @@ import { type Counts, rowTotal } from "./count-table.js";
 export interface Type1 {
   d1: number;
   c1: number;
+  /** The sd(S1)/sd(S2) that they assume. */
+  s: number;
 }
 
 /**
@@ -17,7 +19,7 @@ export interface Type1 {
 export function type1(padded: Counts, split: number, s: number): Type1 {
   const hit = zScore(rowTotal(padded.s2, split) / rowTotal(padded.s2));
   const falseAlarm = zScore(rowTotal(padded.s1, split) / rowTotal(padded.s1));
-  return { d1: hit / s - falseAlarm, c1: -(hit + falseAlarm) / (1 + s) };
+  return { d1: hit / s - falseAlarm, c1: -(hit + falseAlarm) / (1 + s), s };
 }
 
 /** The factor from standard deviations of S1 to their root mean square over both stimuli. */

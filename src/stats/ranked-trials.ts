@@ -14,7 +14,6 @@ export interface ScoredTrial {
 interface Side {
   clusters: Int32Array;
   probabilities: Float64Array;
-  binCuts: number[];
   calibrationCuts: number[];
 }
 
@@ -28,9 +27,6 @@ export interface RankedTrials {
 }
 
 export interface WeightedMeasures {
-  /** Weight in each confidence bin, from low to high. */
-  wrong: Float64Array;
-  right: Float64Array;
   accuracy: number;
   /** Mann-Whitney probability that a right trial has the higher confidence, ties counting half. */
   auroc2: number;
@@ -38,16 +34,29 @@ export interface WeightedMeasures {
   brier: number;
 }
 
+/** For each confidence bin from low to high, how many wrong and right trials lie in or below it. */
+export type BinCuts = Record<"wrong" | "right", number[]>;
+
 /** A confidence on one of `edges` goes to the upper bin. */
-export function rankTrials(trials: readonly ScoredTrial[], edges: readonly number[]): RankedTrials {
+export function binCuts(trials: readonly ScoredTrial[], edges: readonly number[]): BinCuts {
+  const cuts = (verdict: boolean): number[] => {
+    const own = trials.filter(({ correct }) => correct === verdict);
+    return [
+      ...edges.map((edge) => own.reduce((below, { confidence }) => below + Number(confidence < edge), 0)),
+      own.length,
+    ];
+  };
+  return { wrong: cuts(false), right: cuts(true) };
+}
+
+export function rankTrials(trials: readonly ScoredTrial[]): RankedTrials {
   // The second key fixes the order of the sums, so that the order of rows changes no digit.
   const sorted = trials.toSorted((a, b) => a.confidence - b.confidence || a.cluster - b.cluster);
   const wrong = sorted.filter(({ correct }) => !correct);
   const right = sorted.filter(({ correct }) => correct);
   const side = (members: readonly ScoredTrial[]): Side => ({
-    clusters: Int32Array.from(members, ({ cluster }) => cluster),
-    probabilities: Float64Array.from(members, ({ probability }) => probability),
-    binCuts: [...countLeading(members, edges, (trial, edge) => trial.confidence < edge), members.length],
+    clusters: Int32Array.from(members.map(({ cluster }) => cluster)),
+    probabilities: Float64Array.from(members.map(({ probability }) => probability)),
     calibrationCuts: [
       ...countLeading(members, CALIBRATION_EDGES, (trial, edge) => trial.probability < edge),
       members.length,
@@ -80,14 +89,11 @@ export class TrialWeigher {
   private readonly rightTotals: Int32Array;
   /** Per calibration bin, the weighted sum of outcome minus probability. */
   private readonly gaps = new Float64Array(CALIBRATION_EDGES.length + 1);
-  private readonly result: WeightedMeasures;
+  private readonly result: WeightedMeasures = { accuracy: 0.5, auroc2: 0.5, ece: 0.5, brier: 0.5 };
 
   constructor(private readonly ranked: RankedTrials) {
     this.wrongTotals = new Int32Array(ranked.wrong.clusters.length + 1);
     this.rightTotals = new Int32Array(ranked.right.clusters.length + 1);
-    const bins = ranked.wrong.binCuts.length;
-    const [wrong, right] = [new Float64Array(bins), new Float64Array(bins)];
-    this.result = { wrong, right, accuracy: 0.5, auroc2: 0.5, ece: 0.5, brier: 0.5 };
   }
 
   /** The result is overwritten by the next call. */
@@ -96,8 +102,8 @@ export class TrialWeigher {
     gaps.fill(0);
     const squaredError =
       accumulate(ranked.wrong, 0, weights, wrongTotals, gaps) + accumulate(ranked.right, 1, weights, rightTotals, gaps);
-    const wrong = binTotals(ranked.wrong.binCuts, wrongTotals, result.wrong);
-    const right = binTotals(ranked.right.binCuts, rightTotals, result.right);
+    const wrong = wrongTotals[wrongTotals.length - 1]!;
+    const right = rightTotals[rightTotals.length - 1]!;
     let gap = 0;
     for (let bin = 0; bin < gaps.length; bin++) gap += Math.abs(gaps[bin]!);
 
@@ -106,6 +112,12 @@ export class TrialWeigher {
     result.ece = gap / (right + wrong);
     result.brier = squaredError / (right + wrong);
     return result;
+  }
+
+  /** Fills in the weight of each bin, under the weights that were last weighed. */
+  fillBins(cuts: BinCuts, wrong: Float64Array, right: Float64Array): void {
+    binTotals(cuts.wrong, this.wrongTotals, wrong);
+    binTotals(cuts.right, this.rightTotals, right);
   }
 }
 
@@ -130,14 +142,13 @@ function accumulate(side: Side, outcome: number, weights: Int32Array, totals: In
   return squaredError;
 }
 
-function binTotals(cuts: readonly number[], totals: Int32Array, bins: Float64Array): number {
+function binTotals(cuts: readonly number[], totals: Int32Array, bins: Float64Array): void {
   let before = 0;
   for (let bin = 0; bin < cuts.length; bin++) {
     const upTo = totals[cuts[bin]!]!;
     bins[bin] = upTo - before;
     before = upTo;
   }
-  return before;
 }
 
 function twiceOrderedPairs({ wrongBelow, wrongUpTo }: RankedTrials, wrong: Int32Array, right: Int32Array): number {

@@ -222,3 +222,19 @@ test("too many cells are refused", async () => {
   );
   await expect(quick(path)).rejects.toThrow(/over the limit of 20000/);
 });
+
+test("a biased guesser gains no d′ from the error of a z-ROC slope", async () => {
+  let found = 0;
+  for (let seed = 0; seed < 20; seed++) {
+    const { normal } = seeded(seed);
+    const rows = Array.from({ length: 800 }, (_, index) => [index % 2, normal() + 1.5]).map(([stimulus, evidence]) => [
+      stimulus,
+      Number(evidence > 0),
+      Math.abs(evidence),
+    ]);
+    const { robustness } = await quick(csv("stimulus,response,confidence", rows), { resamples: 200, scale: "score" });
+    const [low, high] = robustness.variants.find(({ kind }) => kind === "unequal-variance").cells[0].ci.dPrime;
+    if (low > 0 || high < 0) found++;
+  }
+  expect(found).toBeLessThanOrEqual(3);
+});

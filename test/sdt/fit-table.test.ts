@@ -38,8 +38,8 @@ test("Nelder-Mead finds no better likelihood than Newton's method", () => {
     fc.property(row, row, (a, b) => {
       const table = { s1: [a[0] + 90, a[1] + 90, a[2], a[3]], s2: [b[0], b[1], b[2] + 90, b[3] + 90] };
       const { dPrime, criterion, logLikelihood } = fit(table.s1, table.s2, { pad: 0 });
-      const likelihood = new MetaDLikelihood(4, 2, 1);
-      likelihood.setTable(table, criterion / dPrime);
+      const likelihood = new MetaDLikelihood(4, 2);
+      likelihood.setTable(table, { d1: dPrime, c1: criterion, s: 1 });
       const cost = ([m, low, high]) => Math.min(1e300, -likelihood.evaluate([m, low, 0, high]));
       expectWithin(logLikelihood, -cost(nelderMead(cost, [dPrime, -1, 1])), 1e-4);
     }),

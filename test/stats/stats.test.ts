@@ -5,7 +5,7 @@ import { holm } from "../../src/stats/multiplicity.js";
 import { pythonShuffle } from "../../src/stats/python-shuffle.js";
 import { percentileInterval, quantileEdges } from "../../src/stats/quantile.js";
 import { seededRandom } from "../../src/stats/random.js";
-import { rankTrials, TrialWeigher } from "../../src/stats/ranked-trials.js";
+import { binCuts, rankTrials, TrialWeigher } from "../../src/stats/ranked-trials.js";
 import { drawCounts, drawWeights } from "../../src/stats/resample.js";
 import { spearman } from "../../src/stats/spearman.js";
 import { fixture } from "../support/files.js";
@@ -55,7 +55,10 @@ function weigh(trials, weights = trials.map(() => 1)) {
     confidence,
     probability: confidence,
   }));
-  return new TrialWeigher(rankTrials(scored, [0.5])).weigh(Int32Array.from(weights));
+  const weigher = new TrialWeigher(rankTrials(scored));
+  const result = { ...weigher.weigh(Int32Array.from(weights)), wrong: new Float64Array(2), right: new Float64Array(2) };
+  weigher.fillBins(binCuts(scored, [0.5]), result.wrong, result.right);
+  return result;
 }
 
 test("a confidence of 1 belongs to the tenth bin", () => {

@@ -6,13 +6,13 @@ import type { AnalysisSettings } from "../../study/schema.js";
 import type { Cell, Measure } from "../results.js";
 import { type BatchTask, runBatches } from "./batch-runner.js";
 import { type Binning, givenLevels, quantileBins } from "./binning.js";
-import { hasSignal, type ObservedCell, observeCell, type Reading } from "./observe-cell.js";
 import type { Resampled } from "./resample-cells.js";
+import { hasSignal, type Reading, Sample } from "./sample.js";
 import type { Slice } from "./slices.js";
 
-const MOST_CELLS_PER_BATCH = 14;
-/** Cells times resamples that one thread holds at once: about 300 MB of draws. */
-const MOST_DRAWS_PER_BATCH = 2e6;
+const MOST_SAMPLES_PER_BATCH = 14;
+/** Samples times resamples that one thread holds at once, which bounds its memory. */
+const MOST_DRAWS_PER_BATCH = 1e6;
 /** A table's fit costs about as much as weighing this many trials. */
 const TRIALS_PER_FIT = 4000;
 /** Below this many weighed trials, starting threads costs more than it saves. */
@@ -56,11 +56,6 @@ export class Estimator {
     return estimate;
   }
 
-  /** A slice's point estimates, at once. */
-  peek(slice: Slice): ObservedCell["job"]["observed"] {
-    return this.observe(this.request(slice), numberQuestions([slice])).job.observed;
-  }
-
   /** Bins are drawn per series and subject at the reference temperature, and then stay fixed. */
   binning({ series, subject }: Slice, { signal, ratings }: Pick<Reading, "signal" | "ratings">): Binning {
     const known = this.binnings.get(series) ?? this.binnings.set(series, new Map()).get(series)!;
@@ -85,42 +80,29 @@ export class Estimator {
   }
 
   async run(threads: number, observer: Observer): Promise<void> {
-    const { resamples, seed } = this.settings;
-    const all = [...this.estimates.values()].flatMap((known) => [...known.values()]);
-    const cost = (estimates: readonly Estimate[]): number =>
-      sum(estimates.map(({ slice }) => slice.trials.length + TRIALS_PER_FIT));
-    const workers = cost(all) * resamples < SMALLEST_POOLED_WORK ? 1 : threads;
-    const size = Math.max(
-      1,
-      Math.floor(Math.min(MOST_CELLS_PER_BATCH, MOST_DRAWS_PER_BATCH / resamples, all.length / workers)),
-    );
-    const progress = observer.start("Resampling", { total: all.length, unit: "cells" });
+    const { resamples } = this.settings;
+    const samples = [...this.estimates.values()].flatMap((known) => [
+      ...groupBy(known.values(), ({ reading }) => [reading.signal, reading.alongside, reading.scorer].join()).values(),
+    ]);
+    const cost = (some: readonly Estimate[][]): number =>
+      sum(some.map((cells) => cells[0]!.slice.trials.length + cells.length * TRIALS_PER_FIT));
+    const workers = cost(samples) * resamples < SMALLEST_POOLED_WORK ? 1 : threads;
+    const size = Math.min(MOST_SAMPLES_PER_BATCH, MOST_DRAWS_PER_BATCH / resamples, samples.length / workers);
+    const progress = observer.start("Resampling", { total: samples.flat().length, unit: "cells" });
     let done = 0;
 
-    const populations = [...groupBy(all, ({ slice }) => populationOf(slice))].sort(([, a], [, b]) => cost(b) - cost(a));
+    const populations = [...groupBy(samples, (cells) => populationOf(cells[0]!.slice))].sort(
+      ([, a], [, b]) => cost(b) - cost(a),
+    );
     const tasks = populations.flatMap(([population, members]) => {
-      const batches = Math.ceil(members.length / size);
-      let clusters: Map<string, number> | undefined;
-      return Array.from(
-        { length: batches },
-        (_, batch): BatchTask =>
+      const count = Math.min(members.length, Math.ceil(members.length / size));
+      const batches = groupBy(members.entries(), ([index]) => index % count);
+      return [...batches.values()].map(
+        (batch): BatchTask =>
           async (resample) => {
-            const estimates = members.filter((_member, index) => index % batches === batch);
-            const numbers = clusters ?? numberQuestions(this.populations.get(population)!);
-            clusters = batch < batches - 1 ? numbers : undefined;
-            const observed = estimates.map((estimate) => this.observe(estimate, numbers));
-            const jobs = observed.map(({ job }, index) => ({ ...job, keep: [...estimates[index]!.keep] }));
-            const results = await resample({
-              clusters: numbers.size,
-              seed: deriveSeed(seed, population),
-              resamples,
-              jobs,
-            });
-            for (const [index, estimate] of estimates.entries()) {
-              estimate.cell = observed[index]!.complete(results[index]!);
-              estimate.draws = results[index]!.draws;
-            }
-            done += estimates.length;
+            const own = batch.map(([, cells]) => cells);
+            await this.runBatch(population, own, resample);
+            done += own.flat().length;
             progress.update(done);
           },
       );
@@ -132,8 +114,32 @@ export class Estimator {
     }
   }
 
-  private observe({ slice, reading }: Estimate, clusters: ReadonlyMap<string, number>): ObservedCell {
-    return observeCell(slice, reading, this.binning(slice, reading), clusters, this.settings);
+  /** Each of `samples` lists the cells that share one selection of trials. */
+  private async runBatch(
+    population: string,
+    samples: readonly Estimate[][],
+    resample: Parameters<BatchTask>[0],
+  ): Promise<void> {
+    const { resamples, seed } = this.settings;
+    const clusters = numberQuestions(this.populations.get(population)!);
+    const completions: ((result: Resampled) => void)[] = [];
+    const prepared = samples.map((estimates) => {
+      const sample = new Sample(estimates[0]!.slice, estimates[0]!.reading, clusters);
+      const jobs = estimates.map((estimate) => {
+        const { slice, reading, keep } = estimate;
+        const { job, complete } = sample.observe(this.binning(slice, reading), { ...this.settings, s: reading.s });
+        completions.push((result) => Object.assign(estimate, { cell: complete(result), draws: result.draws }));
+        return { ...job, keep: [...keep] };
+      });
+      return { ranked: sample.ranked, jobs };
+    });
+    const results = await resample({
+      clusters: clusters.size,
+      seed: deriveSeed(seed, population),
+      resamples,
+      samples: prepared,
+    });
+    for (const [index, result] of results.entries()) completions[index]!(result);
   }
 }
 

@@ -2,24 +2,25 @@
 import { type Estimates, withIntervals } from "../../sdt/estimates.js";
 import { TableMeasurer, type TablePlan, tableMeasures } from "../../sdt/table-measurer.js";
 import { seededRandom } from "../../stats/random.js";
+import { type RankedTrials, TrialWeigher } from "../../stats/ranked-trials.js";
 import { drawWeights } from "../../stats/resample.js";
 import { type Measure, TRIAL_MEASURES } from "../results.js";
-import { type CellTrials, CellWeigher } from "./cell-weigher.js";
+import { TableCounter, type TableLayout } from "./table-counter.js";
 
 export interface CellJob {
-  trials: CellTrials;
+  layout: TableLayout;
   plan: TablePlan;
   observed: Record<Measure, number>;
   /** The measures whose bootstrap distributions are wanted back. */
   keep: Measure[];
 }
 
-/** Cells on the same clusters, which one draw of weights serves. */
+/** Samples of the same clusters, which one draw of weights serves. A sample's cells differ in their tables alone. */
 export interface Batch {
   clusters: number;
   seed: number;
   resamples: number;
-  jobs: CellJob[];
+  samples: { ranked: RankedTrials; jobs: CellJob[] }[];
 }
 
 export interface Resampled extends Estimates<Measure> {
@@ -27,34 +28,38 @@ export interface Resampled extends Estimates<Measure> {
 }
 
 /** A resample depends on the seed and its own index alone, so no digit depends on how cells are batched. */
-export default function resampleCells({ clusters, seed, resamples, jobs }: Batch): Resampled[] {
-  const cells = jobs.map((job) => {
-    const ofTable = tableMeasures(job.plan.design);
-    const measures = [...ofTable, ...TRIAL_MEASURES];
-    const draws = measures.map(() => new Float64Array(resamples));
-    return {
+export default function resampleCells({ clusters, seed, resamples, samples }: Batch): Resampled[] {
+  const columnsOf = <Name extends Measure>(measures: readonly Name[]): { measure: Name; draws: Float64Array }[] =>
+    measures.map((measure) => ({ measure, draws: new Float64Array(resamples) }));
+  const states = samples.map(({ ranked, jobs }) => ({
+    weigher: new TrialWeigher(ranked),
+    ofTrials: columnsOf(TRIAL_MEASURES),
+    cells: jobs.map((job) => ({
       job,
-      ofTable,
-      measures,
-      draws,
-      weigher: new CellWeigher(job.trials),
+      counter: new TableCounter(job.layout),
       measurer: new TableMeasurer(job.plan),
-    };
-  });
+      ofTable: columnsOf(tableMeasures(job.plan.design)),
+    })),
+  }));
   const weights = new Int32Array(clusters);
   for (let index = 0; index < resamples; index++) {
     drawWeights(weights, seededRandom(seed, index));
-    for (const { ofTable, draws, weigher, measurer } of cells) {
-      const { counts, measures } = weigher.weigh(weights);
-      const values = measurer.measure(counts);
-      let column = 0;
-      for (const measure of ofTable) draws[column++]![index] = values[measure];
-      for (const measure of TRIAL_MEASURES) draws[column++]![index] = measures[measure];
+    for (const { weigher, ofTrials, cells } of states) {
+      const unbinned = weigher.weigh(weights);
+      for (const { measure, draws } of ofTrials) draws[index] = unbinned[measure];
+      for (const { counter, measurer, ofTable } of cells) {
+        const values = measurer.measure(counter.count(weights, weigher));
+        for (const { measure, draws } of ofTable) draws[index] = values[measure];
+      }
     }
   }
-  return cells.map(({ job, measures, draws }) => {
-    const drawsOf = (measure: Measure): Float64Array => draws[measures.indexOf(measure)]!;
-    const kept = Object.fromEntries(job.keep.map((measure) => [measure, drawsOf(measure)]));
-    return { ...withIntervals(measures, job.observed, drawsOf), draws: kept };
-  });
+  return states.flatMap(({ ofTrials, cells }) =>
+    cells.map(({ job, ofTable }) => {
+      const all = new Map<Measure, Float64Array>(
+        [...ofTable, ...ofTrials].map(({ measure, draws }) => [measure, draws]),
+      );
+      const kept = Object.fromEntries(job.keep.map((measure) => [measure, all.get(measure)]));
+      return { ...withIntervals([...all.keys()], job.observed, (measure) => all.get(measure)!), draws: kept };
+    }),
+  );
 }

@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../base/collections.js";
 import { type Series, studyName } from "../../inputs/trials/series.js";
 import type { Hypothesis } from "../../study/hypothesis-schema.js";
 import type { Estimator } from "../cells/estimator.js";
-import type { Reading } from "../cells/observe-cell.js";
+import type { Reading } from "../cells/sample.js";
 import type { Slice } from "../cells/slices.js";
 import type { HypothesisResult, Outcome, Test, Verdict } from "../results.js";
 import { domainDifferenceRule } from "./domain-difference.js";

@@ -27,10 +27,7 @@ function curves(
 }
 
 export function rocChart(profiles: readonly Profile[], labels: readonly string[]): Chart | null {
-  const [x, y] = [
-    shareAxis("x", "wrong answers above the threshold"),
-    shareAxis("y", "right answers above the threshold"),
-  ];
+  const [x, y] = [shareAxis("x", "wrong answers kept"), shareAxis("y", "right answers kept")];
   const lines = curves(profiles, "type2Roc", labels, x, y);
   const chance = {
     data: { values: [0, 1].map((end) => ({ x: end, y: end })) },

@@ -1,3 +1,4 @@
+import { MEASURE_LABELS } from "../../analysis/labels.js";
 import type { Cell, Measure } from "../../analysis/results.js";
 import { unique } from "../../base/collections.js";
 import {
@@ -29,9 +30,10 @@ export function intervalChart(
   const allRows = unique(cells.map(rowOf));
   const rows = allRows.slice(0, Math.max(2, Math.floor(MOST_MARKS / labels.length)));
   const shown = cells.filter((cell) => rows.includes(rowOf(cell)));
-  if (shown.every(({ auroc2 }) => auroc2 === null)) return null;
+  const measured = REFERENCE_LINES.filter(([measure]) => shown.some((cell) => cell[measure] !== null));
+  if (measured.length === 0) return null;
   const { color, shape } = seriesChannels(labels);
-  const panels = REFERENCE_LINES.map(([measure, line], index): Part => {
+  const panels = measured.map(([measure, line], index): Part => {
     const values = shown.flatMap((cell) =>
       pointOf(cell, measure).map((point) => ({ ...point, row: chartText(rowOf(cell)) })),
     );
@@ -67,8 +69,8 @@ export function intervalChart(
       : "";
   return {
     name: `m-ratio-by-${what}`,
-    title: `M-ratio and AUROC2 by ${what}`,
-    caption: `Bars are 95% intervals. A hollow mark is a flagged cell, whose interval may run off the axis; a cell without an estimate has no mark. The dashed lines are M = 1 and chance.${cut}`,
+    title: `${measured.map(([measure]) => MEASURE_LABELS[measure]).join(" and ")} by ${what}`,
+    caption: `Bars are 95% intervals. A hollow mark is a flagged cell, whose interval may run off the axis; a cell without an estimate has no mark. A dashed line marks M = 1, or an AUROC2 at chance.${cut}`,
     body: { hconcat: panels, spacing: 16 },
   };
 }

@@ -54,7 +54,7 @@ export function modelsSection({ comparisons, robustness }: Results): Content {
   const rankings = tabulate(robustness.rankings, [
     ["data set", scopeLabel],
     ["measure", ({ measure }) => MEASURE_LABELS[measure]],
-    ["best first", ({ models }) => models.join(" > ") || "no estimates"],
+    ["highest first (lowest, for ECE)", ({ models }) => models.join(" > ") || "no estimates"],
   ]);
   return section("Models compared", [
     all.rows.length > 15 ? folded(`All ${all.rows.length} pairs`, table(all, introduction)) : table(all, introduction),

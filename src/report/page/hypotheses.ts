@@ -20,6 +20,11 @@ function detailText(value: NonNullable<Test["details"]>[string] | undefined): st
   return value === undefined ? "" : formatNumber(value, 2);
 }
 
+function estimateTitle({ kind }: HypothesisResult, tests: readonly Test[]): string {
+  if (kind === "below" || kind === "above") return "estimate";
+  return tests.some(({ details }) => details?.spearman !== undefined) ? "range" : "difference";
+}
+
 function verdictPart(
   title: string,
   { rule, outcome, confirmatoryOutcome, reason, tests }: Verdict,
@@ -29,10 +34,7 @@ function verdictPart(
     !hypothesis.exploratory && test.models.some((model) => hypothesis.exploratoryModels.includes(model));
   const rows = tabulate(tests, [
     ["test", (test) => `${test.label}${isExploratory(test) ? " (exploratory)" : ""}`],
-    [
-      hypothesis.kind === "below" || hypothesis.kind === "above" ? "estimate" : "difference",
-      ({ estimate, interval }) => formatEstimate(estimate, interval),
-    ],
+    [estimateTitle(hypothesis, tests), ({ estimate, interval }) => formatEstimate(estimate, interval)],
     ...Object.entries(DETAIL_TITLES).map(
       ([key, heading]): Column<Test> => [heading, ({ details }) => detailText(details?.[key])],
     ),

@@ -64,7 +64,7 @@ function variantsPart({ hypotheses, robustness: { variants } }: Results): Conten
       "Other bins, and unequal variance",
       table(
         byModel,
-        "How far each measure moves from the main analysis. Unequal variance takes the z-ROC slope as known, so its intervals leave out the slope's own error.",
+        "How far each measure moves from the main analysis. Unequal variance takes s from the z-ROC slope, anew in each resample.",
       ),
       3,
     ),

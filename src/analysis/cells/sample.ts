@@ -1,0 +1,125 @@
+import { sum } from "../../base/collections.js";
+import { asProbability, type Trial } from "../../inputs/trials/series.js";
+import { assessTable, type TableOptions } from "../../sdt/assess-table.js";
+import type { Flag } from "../../sdt/flags.js";
+import { binCuts, type RankedTrials, rankTrials, type ScoredTrial, TrialWeigher } from "../../stats/ranked-trials.js";
+import type { Cell } from "../results.js";
+import { type Binning, binOf } from "./binning.js";
+import type { CellJob, Resampled } from "./resample-cells.js";
+import type { Slice } from "./slices.js";
+import { TableCounter, type TableLayout } from "./table-counter.js";
+
+/** Which of a slice's trials, confidences and verdicts count. */
+export interface Selection {
+  /** Indexes into the series' signals: the one that is measured, and one that a trial must have too. */
+  signal: number;
+  alongside: number;
+  /** An index into the series' other scorers; null for its own. */
+  scorer: number | null;
+}
+
+/** How a slice's trials are turned into a cell. */
+export interface Reading extends Selection, Pick<TableOptions, "s"> {
+  ratings: number;
+}
+
+export interface ObservedCell {
+  job: Omit<CellJob, "keep">;
+  complete(resampled: Resampled): Cell;
+}
+
+export function hasSignal({ confidences }: Trial, signal: number): boolean {
+  return !Number.isNaN(confidences[signal]);
+}
+
+/** A selection of a slice's trials, ranked once for all the cells that bin it. */
+export class Sample {
+  readonly ranked: RankedTrials;
+  private readonly used: Trial[];
+  private readonly scored: ScoredTrial[];
+
+  /** `clusters` numbers the questions. */
+  constructor(
+    private readonly slice: Slice,
+    private readonly selection: Selection,
+    private readonly clusters: ReadonlyMap<string, number>,
+  ) {
+    const { signal, alongside, scorer } = selection;
+    const { scale } = slice.series.signals[signal]!;
+    this.used = slice.trials.filter((trial) => hasSignal(trial, signal) && hasSignal(trial, alongside));
+    this.scored = this.used.map(({ question, correct, otherVerdicts, confidences }) => ({
+      cluster: clusters.get(question)!,
+      correct: scorer === null ? correct : otherVerdicts![scorer]!,
+      confidence: confidences[signal]!,
+      probability: Math.min(1, asProbability(confidences[signal]!, scale)),
+    }));
+    this.ranked = rankTrials(this.scored);
+  }
+
+  /** Measures the trials as they are, and readies the cell for resampling. */
+  observe({ edges, emptyColumns }: Binning, options: Omit<TableOptions, "design" | "emptyColumns">): ObservedCell {
+    const { slice, used } = this;
+    const { model, design, signals } = slice.series;
+    const { name, scale } = signals[this.selection.signal]!;
+    const layout = this.layoutOf(edges);
+    const [weigher, weights] = [new TrialWeigher(this.ranked), new Int32Array(this.clusters.size).fill(1)];
+    const unbinned = weigher.weigh(weights);
+    const { s1, s2 } = new TableCounter(layout).count(weights, weigher);
+    const counts = { s1: [...s1], s2: [...s2] };
+    const { values, s, plan, flags, logLikelihood, type2Criteria } = assessTable(counts, {
+      ...options,
+      design,
+      emptyColumns,
+    });
+
+    if (unbinned.auroc2 < 0.5) flags.push("reversed-scale");
+    if (Number.isNaN(asProbability(0, scale))) flags.push("no-probability");
+    if (used.some(({ subject }) => subject !== used[0]!.subject)) flags.push("pooled-subjects");
+    // Sorted, so that the order of rows changes no digit.
+    const confidences = Float64Array.from(this.scored.map(({ confidence }) => confidence)).sort();
+    const meanConfidence = used.length > 0 ? sum(confidences) / used.length : null;
+    const { task, dataset, temperature, domain, subject, by, isReference } = slice;
+    const head = { task, model, dataset, temperature, domain, subject, by, design, signal: name, isReference };
+    const size = {
+      n: used.length,
+      leftOut: slice.trials.length - used.length,
+      counts,
+      edges,
+      s: Number.isNaN(s) ? null : s,
+    };
+    return {
+      job: { layout, plan, observed: { ...values, ...unbinned } },
+      complete({ values: estimates, ci, droppedResamples, isUnstable }) {
+        const all = new Set<Flag>(isUnstable ? [...flags, "unstable-interval"] : flags);
+        return {
+          ...head,
+          ...size,
+          ...estimates,
+          logLikelihood,
+          type2Criteria,
+          meanConfidence,
+          ci,
+          droppedResamples,
+          flags: [...all],
+        };
+      },
+    };
+  }
+
+  private layoutOf(edges: readonly number[]): TableLayout {
+    const { scored, used } = this;
+    const bins = edges.length + 1;
+    if (this.slice.series.design === "open") return { design: "open", columns: bins, cuts: binCuts(scored, edges) };
+    // Columns run from "responded S1, surest" to "responded S2, surest", and S2's row follows S1's.
+    const places = used.map(({ isS2, correct }, index) => {
+      const rating = binOf(scored[index]!.confidence, edges);
+      return (isS2 ? 2 * bins : 0) + (isS2 === correct ? bins + rating : bins - 1 - rating);
+    });
+    return {
+      design: "choice",
+      columns: 2 * bins,
+      clusters: Int32Array.from(scored, ({ cluster }) => cluster),
+      places: Int32Array.from(places),
+    };
+  }
+}

@@ -1,0 +1,32 @@
+import type { CountTable } from "../../sdt/count-table.js";
+import type { BinCuts, TrialWeigher } from "../../stats/ranked-trials.js";
+
+/** Where a sample's trials lie in a count table. Plain data, for worker threads. */
+export type TableLayout =
+  | { design: "open"; columns: number; cuts: BinCuts }
+  /** Each trial's cluster, and its place in the two rows laid end to end. */
+  | { design: "choice"; columns: number; clusters: Int32Array; places: Int32Array };
+
+/** Counts a table under any weighting of its clusters. */
+export class TableCounter {
+  private readonly cells: Float64Array;
+  private readonly table: CountTable<Float64Array>;
+
+  constructor(private readonly layout: TableLayout) {
+    this.cells = new Float64Array(2 * layout.columns);
+    this.table = { s1: this.cells.subarray(0, layout.columns), s2: this.cells.subarray(layout.columns) };
+  }
+
+  /** `weigher` must just have weighed the same weights. The result is overwritten by the next call. */
+  count(weights: Int32Array, weigher: TrialWeigher): CountTable<Float64Array> {
+    const { layout, table } = this;
+    if (layout.design === "open") {
+      weigher.fillBins(layout.cuts, table.s1, table.s2);
+      return table;
+    }
+    const { clusters, places } = layout;
+    const cells = this.cells.fill(0);
+    for (let trial = 0; trial < places.length; trial++) cells[places[trial]!]! += weights[clusters[trial]!]!;
+    return table;
+  }
+}
