@@ -10,6 +10,7 @@ import { isRecord } from "../inputs/tables/records.js";
 import { decodeText } from "../inputs/text.js";
 import { sequenceRatio } from "../scoring/sequence-ratio.js";
 import { findInconsistency, type StudyProblem } from "./consistency.js";
+import { respell } from "./respell.js";
 import { type Study, studySchema } from "./schema.js";
 
 export interface LoadedStudy {
@@ -21,19 +22,22 @@ export interface LoadedStudy {
 export function loadStudy(path: string): LoadedStudy {
   const { text } = decodeText(readBytes(path, LIMITS.studyBytes), path);
   const lines = new LineCounter();
-  const document = parseDocument(
-    text.replace(/^[ \u00a0]+/gm, (indent) => " ".repeat(indent.length)),
-    {
-      lineCounter: lines,
-      prettyErrors: false,
-      merge: true,
-    },
-  );
+  // Tabs and no-break spaces come from editors and web pages, and YAML allows neither as spacing.
+  const spaced = text
+    .replace(/^[ \t\u00a0]+/gm, (indent) => indent.replaceAll("\t", "  ").replaceAll("\u00a0", " "))
+    .replace(/([:-])\u00a0/g, "$1 ");
+  const document = parseDocument(spaced, { lineCounter: lines, prettyErrors: false, merge: true });
   const fail = (offset: number, message: string): never => {
     throw new InputError(`${path}:${Math.max(1, lines.linePos(offset).line)}: ${message}.`);
   };
   const [syntax] = document.errors;
   if (syntax) fail(syntax.pos[0], `is not valid YAML (${syntax.message}). Mend that line`);
+  const decimalCommas = /^temperatures:\s*\[(?=[^\]]*[,;] )[^\]]*\d,\d/im.exec(spaced);
+  if (decimalCommas)
+    fail(
+      decimalCommas.index,
+      "a comma here could be a decimal one. Write decimal points, and a space after each comma",
+    );
   let content: unknown;
   try {
     content = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
@@ -50,7 +54,9 @@ export function loadStudy(path: string): LoadedStudy {
 
 /** Fills in a study's defaults, or calls `fail` with its first problem. */
 export function parseStudy(content: unknown, fail: (problem: StudyProblem) => never): Study {
-  const result = studySchema.safeParse(content, { reportInput: true });
+  const parse = (): z.ZodSafeParseResult<Study> => studySchema.safeParse(content, { reportInput: true });
+  let result = parse();
+  while (!result.success && respell(content, result.error.issues, allKeys())) result = parse();
   if (!result.success) {
     // A misspelt key also makes the right one missing, and is the better clue.
     const { issues } = result.error;

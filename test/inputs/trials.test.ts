@@ -63,6 +63,13 @@ test("a stimulus and a response make a choice, by subject and group", async () =
   });
 });
 
+test("a blank model or temperature is told", async () => {
+  const { source } = await read("model,temperature,correct,confidence\nm,1,1,0.5\n,NA,0,0.4\n");
+  expect(source.notes).toEqual(
+    ["model", "temperature"].map((name) => `1 trials have no "${name}", and form cells of their own.`),
+  );
+});
+
 test("a school subject is a domain, and no person", async () => {
   const { series } = await read("subject,is_correct,confidence\nanatomy,True,95\nlaw,False,80\n");
   expect(series[0].trials).toMatchObject([

@@ -28,6 +28,8 @@ test.each([
   ["temperature: [1]", /study\.yaml:6: temperature: unknown key\. Write "temperatures"/],
   ["sampler:\n  minP: 5", /study\.yaml:7: sampler\.minP: /],
   ["hypotheses:\n  - { id: H, kind: below, value: 1, dataset: z }", /study\.yaml:7: .*no data set "z"/],
+  ["temperatures: [0,5, 1]", /study\.yaml:6: a comma here could be a decimal one/],
+  ["analysis: { resamples: '10,000' }", /analysis\.resamples: expected number/],
   ["formatVersion: 2", /Upgrade metacog/],
   ["seed: [", /not valid YAML/],
   [
@@ -36,6 +38,13 @@ test.each([
   ],
 ])("mistake %# gets its line and a remedy", (line, message) => {
   expect(() => load(PLAIN + line)).toThrow(message);
+});
+
+test("tabs, letter case, decimal commas and yes are read for what they mean", () => {
+  const typed = load(
+    "Models:\n\t- source: a.gguf\n\t  exploratory: yes\ndatasets: [q.csv]\nscorer:\u00a0Paper\nsampler:\n\tmin_p: 0,1\n",
+  );
+  expect(typed).toMatchObject({ models: [{ exploratory: true }], scorer: "paper", sampler: { minP: 0.1 } });
 });
 
 test("the starter set has 800 distinct questions in the paper's four domains", () => {

@@ -29,6 +29,8 @@ export function trialsFromTable(table: Table, options: TrialOptions): TrialFile 
   const reader = new RowReader(table, layout);
   const [label, id] = [remembering(cellText), remembering(cellId)];
   const stem = fileStem(table.path);
+  const keyColumns = [layout.model, layout.dataset, layout.temperature].filter((column) => column !== undefined);
+  const blanks = new Map<number, number>();
 
   table.forEachRow((row, position) => {
     const outcome = reader.outcome(row, position);
@@ -38,10 +40,15 @@ export function trialsFromTable(table: Table, options: TrialOptions): TrialFile 
     const question = id(row[layout.id ?? -1]);
     if (layout.id !== undefined && question === "") return collector.leaveOut("has no question id");
     evidence.add(confidence, String(row[layout.confidence]).includes("%"), position);
+    const temperature = reader.number(row, layout.temperature, position);
+    for (const column of keyColumns) {
+      if (column === layout.temperature ? temperature === null : label(row[column]) === "")
+        blanks.set(column, (blanks.get(column) ?? 0) + 1);
+    }
     const tokens = cellNumber(row[layout.tokens ?? -1] ?? Number.NaN);
     collector.add(label(row[layout.model ?? -1]) || stem, label(row[layout.dataset ?? -1]) || UNNAMED_DATASET, {
       question,
-      temperature: reader.number(row, layout.temperature, position),
+      temperature,
       domain: label(row[layout.domain ?? -1]) || null,
       subject: id(row[layout.subject ?? -1]) || null,
       by: reader.groups(row),
@@ -51,6 +58,8 @@ export function trialsFromTable(table: Table, options: TrialOptions): TrialFile 
       ...(tokens !== undefined && { tokens }),
     });
   });
+  for (const [column, count] of blanks)
+    collector.source.notes.push(`${count} trials have no "${table.columns[column]}", and form cells of their own.`);
   collector.source.notes.push(...reader.checkVerdicts(collector.source.read));
 
   const scale = evidence.decide(options.scale);
