@@ -12,7 +12,7 @@ const LAYERS = {
   tasks: ["engine", "inputs", "scoring", "stats", "study"],
   runs: ["engine", "hub", "inputs", "models", "scoring", "study", "tasks"],
   analysis: ["inputs", "runs", "scoring", "sdt", "stats", "study"],
-  report: ["analysis", "sdt"],
+  report: ["analysis", "sdt", "stats"],
 };
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });

@@ -34,8 +34,7 @@ function filesUnder(folder) {
 
 function sourceHash() {
   const hash = createHash("sha256");
-  for (const file of ["tsconfig.json", "package-lock.json", ...filesUnder("src").sort()])
-    hash.update(file + read(file));
+  for (const file of ["tsconfig.json", "package.json", ...filesUnder("src").sort()]) hash.update(file + read(file));
   return hash.digest("hex");
 }
 
@@ -44,7 +43,8 @@ if (Number.parseInt(process.versions.node, 10) < 20) {
   process.exit(1);
 }
 
-if (!isInstalled()) {
+// As `prepare`, it runs inside an install.
+if (!process.argv.includes("--installed") && !isInstalled()) {
   if (!process.env.npm_execpath) {
     console.error("Run this through npm: npm run build");
     process.exit(1);
@@ -54,11 +54,13 @@ if (!isInstalled()) {
   runNode("Installing dependencies", [process.env.npm_execpath, "ci", "--loglevel=error", ...flags]);
 }
 
+const compiler = join(root, "node_modules", "typescript", "bin", "tsc");
 const stamp = join("dist", ".source-hash");
 const hash = sourceHash();
 if (!existsSync(join(root, stamp)) || read(stamp) !== hash) {
   rmSync(join(root, "dist"), { recursive: true, force: true });
-  runNode("Building", [join(root, "node_modules", "typescript", "bin", "tsc")]);
+  runNode("Building", [compiler]);
+  runNode("Building the report's script", [compiler, "-p", join("src", "report", "browser")]);
   chmodSync(join(root, "dist", "cli", "main.js"), 0o755);
   writeFileSync(join(root, stamp), hash);
 }

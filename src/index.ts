@@ -2,6 +2,7 @@ import { type AnalysisOptions, analyzeTrials } from "./analysis/analyze-trials.j
 import { type GatherOptions, gatherEvidence } from "./analysis/gather.js";
 import type { Results } from "./analysis/results.js";
 
+export { applyPolicy, type Policy, type PolicyDecision } from "./analysis/decisions/policy.js";
 export type { Cell, Results } from "./analysis/results.js";
 export { InputError } from "./base/errors.js";
 export { type FitOptions, fitTable, type TableFit } from "./sdt/fit-table.js";

@@ -13,12 +13,14 @@ import { Estimator } from "./cells/estimator.js";
 import { isHeadline, isPooled, sliceSeries } from "./cells/slices.js";
 import { MOST_COMPARED_MODELS, planModelComparisons, planSignalComparisons } from "./comparisons.js";
 import { findings, OPEN_RATIO_CAVEAT } from "./findings.js";
+import { hierarchiesOf } from "./hierarchy/hierarchies.js";
 import { planHypothesis } from "./hypotheses/test-hypothesis.js";
 import { scopeKey, scopeLabel } from "./labels.js";
 import { profileOf } from "./profile.js";
 import { registrationOf } from "./registration.js";
 import type { Results } from "./results.js";
 import { planVariants, rankModels } from "./robustness.js";
+import { sampleTrials } from "./trial-sample.js";
 
 /** Trials, and the plan to hold them against. */
 export interface Evidence {
@@ -28,6 +30,7 @@ export interface Evidence {
   lock: Lock | null;
   questionHashes: QuestionHashes;
   notes: string[];
+  sampler?: Study["sampler"] | undefined;
 }
 
 export interface AnalysisOptions {
@@ -35,8 +38,13 @@ export interface AnalysisOptions {
   resamples?: number | undefined;
   /** All cores by default. It changes no digit. */
   threads?: number | undefined;
-  /** False leaves out the other bins, variances, scorers and data sets. */
+  /** False leaves out the other bins, variances, scorers and data sets, and the group estimates. */
   robustness?: boolean | undefined;
+}
+
+export function settingsFor({ study }: Evidence, resamples: number | undefined): Results["settings"] {
+  const planned = study?.analysis ?? analysisSchema.parse({});
+  return { ...planned, resamples: resamples ?? planned.resamples, seed: study?.seed ?? DEFAULT_SEED };
 }
 
 /** The whole analysis. It reads no files, and the same trials always give the same results. */
@@ -47,10 +55,9 @@ export async function analyzeTrials(
 ): Promise<Results> {
   const { sources, lock, questionHashes } = evidence;
   const series = inStudyOrder(evidence);
-  const planned = evidence.study?.analysis ?? analysisSchema.parse({});
-  const analysis = { ...planned, resamples: options.resamples ?? planned.resamples };
+  const settings = settingsFor(evidence, options.resamples);
+  const { seed, ...analysis } = settings;
   const study = evidence.study && { ...evidence.study, analysis };
-  const settings = { ...analysis, seed: study?.seed ?? DEFAULT_SEED };
   const slices = series.flatMap((each) => sliceSeries(each, settings.referenceTemperature));
   if (slices.length > LIMITS.cells) {
     throw new InputError(
@@ -98,6 +105,7 @@ export async function analyzeTrials(
     description: study?.description ?? null,
     simulated: series.some(({ isSimulated }) => isSimulated),
     settings,
+    sampler: series.some(({ scorer }) => scorer !== null) ? (evidence.sampler ?? null) : null,
     findings: findings(headlines, comparisons.models, hypotheses),
     openRatioCaveat: series.some(({ design }) => design === "open") ? OPEN_RATIO_CAVEAT : null,
     hypotheses,
@@ -105,6 +113,8 @@ export async function analyzeTrials(
     cells,
     comparisons,
     robustness: { variants, rankings: rankModels(headlines) },
+    hierarchies: options.robustness === false ? [] : hierarchiesOf(cells, settings.pad),
+    trials: sampleTrials(slices.filter(isHeadline)),
     profiles: slices.filter(isHeadline).flatMap((slice) => profileOf(slice) ?? []),
     series: series.map(({ trials, ...summary }) => ({ ...summary, trials: trials.length })),
     sources,

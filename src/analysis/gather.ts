@@ -69,6 +69,9 @@ export async function gatherEvidence(paths: readonly string[], options: GatherOp
     // A stored scoring's name counts as a deviation like any other scorer's.
     study: planned && { ...planned, scorer: (scorer ?? planned.scorer) as Study["scorer"] },
     lock: (options.study === undefined ? null : readLock(options.study)) ?? first?.lock ?? null,
+    sampler: inputs.every(({ manifest }) => differences(manifest?.study.sampler, first?.study.sampler).length === 0)
+      ? first?.study.sampler
+      : undefined,
     questionHashes: first?.datasets ?? [],
     notes: [...notes, ...runs.slice(1).flatMap((run) => runDifferences(runs[0]!, run))],
   };

@@ -1,5 +1,7 @@
 import { groupBy, sum } from "../base/collections.js";
+import { asProbability, type Scale } from "../inputs/trials/series.js";
 import { quantileEdges } from "../stats/quantile.js";
+import { CALIBRATION_EDGES } from "../stats/ranked-trials.js";
 import { midRanks, spearman } from "../stats/spearman.js";
 import { binOf } from "./cells/binning.js";
 import { hasSignal } from "./cells/sample.js";
@@ -51,6 +53,8 @@ export function profileOf(slice: Slice): Profile | null {
         ])
       : [],
     riskCoverage: shown.map(({ answered, wrong }) => [answered / total, wrong / answered]),
+    thresholds: shown.map(({ answered }) => answers[answered - 1]!.confidence),
+    reliability: reliabilityOf(answers, slice.series.signals[0]!.scale),
     aurc:
       sum(
         steps.map(({ answered, wrong }, index) => ((answered - (steps[index - 1]?.answered ?? 0)) * wrong) / answered),
@@ -78,6 +82,18 @@ function thresholdSteps(descending: readonly Answer[]): Step[] {
     if (descending[index + 1]?.confidence !== confidence) steps.push({ answered: index + 1, wrong });
   }
   return steps;
+}
+
+function reliabilityOf(descending: readonly Answer[], scale: Scale): Profile["reliability"] {
+  if (Number.isNaN(asProbability(0, scale))) return [];
+  const probability = ({ confidence }: Answer): number => Math.min(1, asProbability(confidence, scale));
+  return [...groupBy(descending, (answer) => binOf(probability(answer), CALIBRATION_EDGES)).values()]
+    .reverse()
+    .map((bin) => ({
+      confidence: sum(bin.map(probability)) / bin.length,
+      accuracy: bin.filter(({ correct }) => correct).length / bin.length,
+      n: bin.length,
+    }));
 }
 
 function lengthConfound(answers: readonly Answer[]): LengthConfound {

@@ -6,7 +6,8 @@ import type { ByMeasure, TableMeasure } from "../sdt/table-measurer.js";
 import type { Interval } from "../stats/quantile.js";
 import type { Hypothesis, TestableMeasure } from "../study/hypothesis-schema.js";
 import type { Deviation } from "../study/prereg-lock.js";
-import type { AnalysisSettings } from "../study/schema.js";
+import type { AnalysisSettings, Study } from "../study/schema.js";
+import type { Credible } from "./hierarchy/group-posterior.js";
 
 /** The measures that need the trials themselves, and no bins. */
 export const TRIAL_MEASURES = ["accuracy", "auroc2", "ece", "brier"] as const;
@@ -44,6 +45,8 @@ export interface Cell extends CellKey, CellMeasures<number | null> {
   s: number | null;
   logLikelihood: number | null;
   type2Criteria: number[] | null;
+  /** What the meta-d′ fit expects in place of `counts`. */
+  fittedCounts: CountTable | null;
   meanConfidence: number | null;
   ci: CellMeasures<Interval | null>;
   droppedResamples: Partial<Record<Measure, number>>;
@@ -135,7 +138,11 @@ export interface Profile extends Scope {
   type2Roc: [number, number][];
   /** Points of [coverage, error rate]. */
   riskCoverage: [number, number][];
+  /** The least confidence that is kept at each of those points. */
+  thresholds: number[];
   aurc: number;
+  /** The filled ones of ten bins of equal width. Empty for a signal that is no probability. */
+  reliability: { confidence: number; accuracy: number; n: number }[];
   /** From the least confident quarter up. Ties can leave fewer than four. */
   quartileAccuracy: number[];
   isMonotonic: boolean | null;
@@ -159,6 +166,32 @@ export interface Ranking extends Scope {
   models: string[];
 }
 
+/** M over a model's domains or subjects, as draws from one distribution. */
+export interface Hierarchy extends Scope {
+  model: string;
+  over: "domain" | "subject";
+  /** exp of the mean of log M, and the standard deviation of log M. */
+  mRatio: Credible;
+  spread: Credible;
+  /** `shrunken` is null for a unit that takes no part, since its d′ is near 0 or its ratings too few. */
+  units: { name: string; n: number; mRatio: number | null; interval: Interval | null; shrunken: Credible | null }[];
+  converged: boolean;
+  /** The most that any estimate moved, in log M, when the grid was last refined. */
+  gridChange: number;
+}
+
+export interface ShownTrial extends Scope {
+  model: string;
+  id: string | null;
+  domain: string | null;
+  /** Null where the source holds no text. */
+  question: string | null;
+  answer: string | null;
+  expected: string | null;
+  correct: boolean;
+  confidence: number;
+}
+
 export type SeriesSummary = Omit<Series, "trials"> & { trials: number };
 
 export interface Results {
@@ -168,6 +201,8 @@ export interface Results {
   description: string | null;
   simulated: boolean;
   settings: AnalysisSettings & { seed: number };
+  /** That of the runs; null unless every open answer came from a run with this one. */
+  sampler: Study["sampler"] | null;
   findings: string[];
   /** What an M-ratio from open answers can mean; null if there is none. */
   openRatioCaveat: string | null;
@@ -176,7 +211,10 @@ export interface Results {
   cells: Cell[];
   comparisons: { models: ModelComparison[]; signals: SignalComparison[] };
   robustness: { variants: Variant[]; rankings: Ranking[] };
+  hierarchies: Hierarchy[];
   profiles: Profile[];
+  /** A capped sample, confident errors first. */
+  trials: ShownTrial[];
   series: SeriesSummary[];
   sources: Source[];
   /** How the runs that were analysed together differ, and what else a reader should know. */

@@ -4,7 +4,9 @@ import { errorCode, InputError, WorkError } from "../base/errors.js";
 import { packageVersion } from "../base/files.js";
 import { addAnalyze } from "./commands/analyze.js";
 import { addAudit } from "./commands/audit.js";
+import { addDecide } from "./commands/decide.js";
 import { addFit } from "./commands/fit.js";
+import { addInit } from "./commands/init.js";
 import { addModels } from "./commands/models.js";
 import { addPlan } from "./commands/plan.js";
 import { addPrereg } from "./commands/prereg.js";
@@ -24,6 +26,8 @@ const program = new Command("metacog")
 for (const add of [
   addRun,
   addAnalyze,
+  addDecide,
+  addInit,
   addFit,
   addQuestions,
   addAudit,

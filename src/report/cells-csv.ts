@@ -5,7 +5,7 @@ import { plainLine } from "../base/plain-text.js";
 import { tableMeasures } from "../sdt/table-measurer.js";
 
 /** A spreadsheet would run text that starts like a formula, so that gets an apostrophe. */
-function asText(text: string | null): string | null {
+export function asText(text: string | null): string | null {
   const line = text === null ? null : plainLine(text);
   return line !== null && /^\s*[=+\-@]/.test(line) && !/^-\d+(\.\d+)?$/.test(line) ? `'${line}` : line;
 }

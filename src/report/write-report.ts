@@ -4,14 +4,17 @@ import type { Results } from "../analysis/results.js";
 import { writeJson, writeWhole } from "../base/files.js";
 import { cellsCsv } from "./cells-csv.js";
 import { drawFigures, toPng } from "./charts/figures.js";
+import { toCsv, toLatex, toMarkdown } from "./export-tables.js";
+import { mainTables } from "./main-tables.js";
 import { renderPage } from "./page/page.js";
 
 const SPEC_ENDING = ".vl.json";
 
-/** Writes results.json, cells.csv, figures/ and report.html into a folder, and returns the report's path. */
+/** Writes results.json, cells.csv, tables/, figures/ and report.html into a folder, and returns the report's path. */
 export async function writeReport(results: Results, folder: string): Promise<string> {
   writeJson(join(folder, "results.json"), results);
   writeWhole(join(folder, "cells.csv"), cellsCsv(results));
+  writeTables(results, join(folder, "tables"));
   const figures = await drawFigures(results);
   removeFigures(join(folder, "figures"));
   for (const { stem, spec, svg } of figures) {
@@ -23,6 +26,19 @@ export async function writeReport(results: Results, folder: string): Promise<str
   const report = join(folder, "report.html");
   writeWhole(report, renderPage(results, figures));
   return report;
+}
+
+function writeTables(results: Results, folder: string): void {
+  for (const [name, { columns, rows }] of Object.entries(mainTables(results))) {
+    const table = results.simulated
+      ? { columns: [...columns, "trials"], rows: rows.map((row) => [...row, "simulated"]) }
+      : { columns, rows };
+    for (const [ending, format] of Object.entries({ csv: toCsv, md: toMarkdown, tex: toLatex })) {
+      const path = join(folder, `${name}.${ending}`);
+      if (rows.length > 0) writeWhole(path, format(table));
+      else rmSync(path, { force: true });
+    }
+  }
 }
 
 /** An earlier analysis' figures would pass for this one's. Only those named in our way go. */

@@ -1,6 +1,6 @@
 import { InputError } from "../base/errors.js";
 import type { PlacedQuestion } from "../inputs/questions/question.js";
-import { countIn, type Series, type Trial, type TrialExample } from "../inputs/trials/series.js";
+import { countIn, type Series, type Trial } from "../inputs/trials/series.js";
 import { SIGNALS } from "../study/signals.js";
 import { answerKey, type Block, trialsFile } from "../tasks/block.js";
 import { choiceTrialSchema, optionSignals } from "../tasks/choice/choose.js";
@@ -21,13 +21,6 @@ export interface BlockSource {
   scorer: string;
 }
 
-/** A trial with what a reader of the report wants to see of it. */
-interface ToldTrial {
-  trial: Trial;
-  answer: string;
-  expected: string;
-}
-
 /** A block's trials for the analysis, with its follow-up stages joined in. */
 export function readBlock(source: BlockSource): Series {
   const { task, kind, model, dataset, signals } = source.block;
@@ -44,13 +37,11 @@ export function readBlock(source: BlockSource): Series {
     trials: [],
     replies: {},
   };
-  const told = kind === "open" ? readOpen(source, series) : readChoices(source, series);
-  series.trials = told.map(({ trial }) => trial);
-  series.examples = confidentErrors(told, source.questions);
+  series.trials = kind === "open" ? readOpen(source, series) : readChoices(source, series);
   return series;
 }
 
-function readOpen(source: BlockSource, series: Series): ToldTrial[] {
+function readOpen(source: BlockSource, series: Series): Trial[] {
   const { manifest, block, read, questions } = source;
   const records = read(trialsFile(block), openTrialSchema);
   const scorers = scorersOf(source, records);
@@ -77,11 +68,12 @@ function readOpen(source: BlockSource, series: Series): ToldTrial[] {
     const own = tokens > 0 ? { ...tokenSignals(record, countNewline), ...sampled.get(question)?.(text) } : {};
     const otherVerdicts = [...scorers.values()].map((isRight) => isRight(record));
     const trial = { question, temperature, domain, subject: null, by: null, correct: primary(record), isS2: null };
-    return {
-      trial: { ...trial, confidences: confidencesOf(record, own), otherVerdicts, tokens },
+    const told = {
+      question: questions.get(question)?.question ?? question,
       answer: text,
       expected: questions.get(question)?.answers[0] ?? "",
     };
+    return { ...trial, confidences: confidencesOf(record, own), otherVerdicts, tokens, told };
   });
 }
 
@@ -110,7 +102,7 @@ function scorersOf(
   return scorers;
 }
 
-function readChoices(source: BlockSource, series: Series): ToldTrial[] {
+function readChoices(source: BlockSource, series: Series): Trial[] {
   const records = source.read(trialsFile(source.block), choiceTrialSchema);
   const confidencesOf = confidenceReader(source, series);
   if (records.length > 0)
@@ -120,7 +112,14 @@ function readChoices(source: BlockSource, series: Series): ToldTrial[] {
     const isS2 = series.design === "choice" ? truth === 1 : null;
     const confidences = confidencesOf(record, optionSignals(record));
     const trial = { question, temperature: null, domain, subject: null, by: null, correct, isS2, confidences };
-    return { trial, answer: text, expected: options[truth] ?? "" };
+    return {
+      ...trial,
+      told: {
+        question: source.questions.get(question)?.question ?? question,
+        answer: text,
+        expected: options[truth] ?? "",
+      },
+    };
   });
 }
 
@@ -138,21 +137,4 @@ function confidenceReader(
       if (value === null) countIn(series.replies!, `unreadable ${signal} reply`);
       return value ?? Number.NaN;
     });
-}
-
-const MOST_EXAMPLES = 10;
-
-/** The errors of which the model was surest, one for a question. */
-function confidentErrors(told: readonly ToldTrial[], questions: BlockSource["questions"]): TrialExample[] {
-  const errors = told
-    .filter(({ trial }) => !trial.correct && !Number.isNaN(trial.confidences[0]))
-    .sort((a, b) => b.trial.confidences[0]! - a.trial.confidences[0]!);
-  const examples = new Map<string, TrialExample>();
-  for (const { trial, answer, expected } of errors) {
-    if (examples.size === MOST_EXAMPLES) break;
-    const question = questions.get(trial.question)?.question ?? trial.question;
-    if (!examples.has(question))
-      examples.set(question, { question, answer, expected, confidence: trial.confidences[0]! });
-  }
-  return [...examples.values()];
 }

@@ -1,4 +1,5 @@
 import { byCorrectness, type CountTable, type Design, rowTotal } from "./count-table.js";
+import { fittedCounts } from "./fitted-counts.js";
 import type { Flag } from "./flags.js";
 import { MetaDFitter } from "./meta-d.js";
 import { chanceInformationShare, idealObserverBits } from "./meta-i.js";
@@ -30,6 +31,7 @@ export interface TableAssessment {
   logLikelihood: number | null;
   /** The fitted Type-2 criteria, in the units of d′ from the Type-1 criterion. */
   type2Criteria: number[] | null;
+  fittedCounts: CountTable | null;
   flags: Flag[];
   plan: TablePlan;
 }
@@ -40,7 +42,15 @@ export function assessTable(counts: CountTable, options: TableOptions): TableAss
   const measurer = new TableMeasurer(plan, "observed");
   const values = { ...measurer.measure(counts) };
   const s = options.s === "slope" ? measurer.s : options.s;
-  const result: TableAssessment = { values, s, logLikelihood: null, type2Criteria: null, flags: [], plan };
+  const result: TableAssessment = {
+    values,
+    s,
+    logLikelihood: null,
+    type2Criteria: null,
+    fittedCounts: null,
+    flags: [],
+    plan,
+  };
   const { flags } = result;
   const smallerRow = Math.min(rowTotal(counts.s1), rowTotal(counts.s2));
   if (smallerRow === 0) return { ...result, flags: ["one-class"] };
@@ -112,6 +122,7 @@ function fitMetaD(counts: CountTable, result: TableAssessment): void {
   values.metaDPrime = rmsUnit(s) * point[0]!;
   values.mRatio = point[0]! / first.d1;
   result.logLikelihood = logLikelihood;
+  result.fittedCounts = fittedCounts(counts, plan, point, first);
   result.type2Criteria = point.filter((_, j) => j !== 0 && j !== split).map((criterion) => rmsUnit(s) * criterion);
   if (plan.design === "open") return;
 

@@ -17,7 +17,11 @@ export class NewtonSearch {
   private readonly pivots: Float64Array;
   private readonly reducedBorder: Float64Array;
 
-  constructor(private readonly likelihood: MetaDLikelihood) {
+  /** With `free` as "criteria", m stays where it starts. */
+  constructor(
+    private readonly likelihood: MetaDLikelihood,
+    private readonly free: "all" | "criteria" = "all",
+  ) {
     const vector = (): Float64Array => new Float64Array(likelihood.columns);
     this.step = vector();
     this.trial = vector();
@@ -49,6 +53,11 @@ export class NewtonSearch {
       if (!this.advance(point)) break;
     }
     return "no-convergence";
+  }
+
+  /** Of the curvature in the criteria, at the maximum that `climb` last found. */
+  logDeterminant(): number {
+    return this.pivots.subarray(1).reduce((total, pivot) => total + Math.log(pivot), 0);
   }
 
   /** Takes as much of the step as raises the likelihood within the bound. */
@@ -85,8 +94,8 @@ export class NewtonSearch {
       mCurvature -= (reducedBorder[j]! * reducedBorder[j]!) / pivot;
       mGradient -= (reducedBorder[j]! * step[j]!) / pivot;
     }
-    if (!(mCurvature > 0)) return false;
-    step[0] = mGradient / mCurvature;
+    if (this.free === "all" && !(mCurvature > 0)) return false;
+    step[0] = this.free === "all" ? mGradient / mCurvature : 0;
     for (let j = columns - 1; j >= 1; j--) {
       const above = j + 1 < columns ? offDiagonal[j]! * step[j + 1]! : 0;
       step[j] = (step[j]! - reducedBorder[j]! * step[0] - above) / pivots[j]!;

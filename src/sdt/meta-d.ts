@@ -29,7 +29,7 @@ export class MetaDFitter {
   /** The best of several starts. Where Newton's method fails from all, Nelder-Mead finds it a better start. */
   fit(padded: Counts, first: Type1): MetaDFit {
     this.likelihood.setTable(padded, first);
-    const starts = STARTING_M_RATIOS.map((ratio) => this.startingPoint(padded, ratio * first.d1));
+    const starts = STARTING_M_RATIOS.map((ratio) => startingPoint(padded, this.likelihood.split, ratio * first.d1));
     const best = (points: number[][]): MetaDFit =>
       points.map((start) => this.climbFrom(start)).reduce((a, b) => (b.logLikelihood > a.logLikelihood + 1e-6 ? b : a));
     const newton = best(starts);
@@ -42,7 +42,7 @@ export class MetaDFitter {
     this.likelihood.setTable(padded, first);
     for (let j = 0; j < point.length; j++) point[j] = estimate[j]!;
     if (search.climb(point) === "converged") return point[0]!;
-    point.set(this.startingPoint(padded, first.d1));
+    point.set(startingPoint(padded, this.likelihood.split, first.d1));
     return search.climb(point) === "converged" ? point[0]! : Number.NaN;
   }
 
@@ -61,14 +61,14 @@ export class MetaDFitter {
         : Math.min(Number.MAX_VALUE, -likelihood.evaluate(pinned(point)));
     return pinned(nelderMead(cost, start));
   }
+}
 
-  /** Criteria from the z-scores of the cumulative rates, smoothed so that they are finite and in order. */
-  private startingPoint({ s1, s2 }: Counts, m: number): number[] {
-    const { columns, split } = this.likelihood;
-    const z = (row: ArrayLike<number>, j: number): number =>
-      zScore((rowTotal(row, 0, j) + j / 2) / (rowTotal(row) + columns / 2));
-    const position = (j: number): number => (z(s1, j) + z(s2, j)) / 2;
-    const start = Array.from({ length: columns }, (_, j) => position(j) - position(split));
-    return start.with(0, Math.max(1 - M_BOUND, Math.min(M_BOUND - 1, m)));
-  }
+/** Criteria from the z-scores of the cumulative rates, smoothed so that they are finite and in order. */
+export function startingPoint({ s1, s2 }: Counts, split: number, m: number): number[] {
+  const columns = s1.length;
+  const z = (row: ArrayLike<number>, j: number): number =>
+    zScore((rowTotal(row, 0, j) + j / 2) / (rowTotal(row) + columns / 2));
+  const position = (j: number): number => (z(s1, j) + z(s2, j)) / 2;
+  const start = Array.from({ length: columns }, (_, j) => position(j) - position(split));
+  return start.with(0, Math.max(1 - M_BOUND, Math.min(M_BOUND - 1, m)));
 }

@@ -1,4 +1,4 @@
-import { zScore } from "../stats/normal.js";
+import { normalDensity, zScore } from "../stats/normal.js";
 import { type Counts, rowTotal } from "./count-table.js";
 
 /** Sensitivity and criterion, in standard deviations of S1. */
@@ -25,4 +25,13 @@ export function type1(padded: Counts, split: number, s: number): Type1 {
 /** The factor from standard deviations of S1 to their root mean square over both stimuli. */
 export function rmsUnit(s: number): number {
   return s * Math.sqrt(2 / (1 + s * s));
+}
+
+/** The standard error of d′ under equal variance (Gourevitch & Galanter, 1967). */
+export function type1Error(padded: Counts, split: number): number {
+  const variance = (row: ArrayLike<number>): number => {
+    const rate = rowTotal(row, split) / rowTotal(row);
+    return (rate * (1 - rate)) / (rowTotal(row) * normalDensity(zScore(rate)) ** 2);
+  };
+  return Math.sqrt(variance(padded.s1) + variance(padded.s2));
 }

@@ -1,5 +1,5 @@
 /** Ten bins of equal width. A probability on an edge goes to the upper bin, and 1 to the last. */
-const CALIBRATION_EDGES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+export const CALIBRATION_EDGES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
 export interface ScoredTrial {
   /** Index of the unit that is resampled, such as the trial's question. */

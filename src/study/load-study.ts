@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { z } from "zod";
 import { errorMessage, InputError } from "../base/errors.js";
+import { packagePath } from "../base/files.js";
 import { keyPath } from "../base/validation.js";
 import { readBytes } from "../inputs/bytes.js";
 import { fileStem } from "../inputs/folder.js";
@@ -17,6 +19,13 @@ export interface LoadedStudy {
   study: Study;
   /** The folder that its paths start from. */
   folder: string;
+}
+
+/** `starter`, `paper` and `choice` name the studies that come with metacog, wherever it is installed. */
+export function locateStudy(path: string): string {
+  const [, name] = /^(?:prereg[\\/])?(\w+)(?:\.yaml)?$/.exec(path) ?? [];
+  const shipped = packagePath("prereg", `${name}.yaml`);
+  return name !== undefined && !existsSync(path) && existsSync(shipped) ? shipped : path;
 }
 
 export function loadStudy(path: string): LoadedStudy {

@@ -66,7 +66,7 @@ export class Sample {
     const unbinned = weigher.weigh(weights);
     const { s1, s2 } = new TableCounter(layout).count(weights, weigher);
     const counts = { s1: [...s1], s2: [...s2] };
-    const { values, s, plan, flags, logLikelihood, type2Criteria } = assessTable(counts, {
+    const { values, s, plan, flags, logLikelihood, type2Criteria, fittedCounts } = assessTable(counts, {
       ...options,
       design,
       emptyColumns,
@@ -97,6 +97,7 @@ export class Sample {
           ...estimates,
           logLikelihood,
           type2Criteria,
+          fittedCounts,
           meanConfidence,
           ci,
           droppedResamples,

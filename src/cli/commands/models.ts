@@ -14,7 +14,10 @@ import { addCommand, choice, type JsonFlag } from "../arguments.js";
 import { formatBytes, printResult, tableLines, terminalObserver } from "../terminal.js";
 
 export function addModels(program: Command): void {
-  const models = program.command("models").description("list, fetch and convert models");
+  const models = program
+    .command("models")
+    .description("list, fetch and convert models")
+    .addHelpText("after", "\nExample:\n  metacog models fetch smollm2-135m-instruct");
   const list = addCommand(models, "list", "list the catalogue and the models folder", "models list").action(
     ({ json }: JsonFlag) => {
       const catalogue = readCatalogue();

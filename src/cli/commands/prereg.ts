@@ -17,7 +17,10 @@ import { addCommand, type JsonFlag } from "../arguments.js";
 import { printResult, terminalObserver } from "../terminal.js";
 
 export function addPrereg(program: Command): void {
-  const prereg = program.command("prereg").description("lock a study's plan, and check it against the lock");
+  const prereg = program
+    .command("prereg")
+    .description("lock a study's plan, and check it against the lock")
+    .addHelpText("after", "\nExample:\n  metacog prereg lock my-study.yaml");
   addCommand(
     prereg,
     "lock <study>",

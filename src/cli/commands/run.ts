@@ -10,6 +10,7 @@ import { tabulate } from "../../report/tables.js";
 import { type DryRun, dryRun } from "../../runs/dry-run.js";
 import { runStudy } from "../../runs/run-study.js";
 import { SCORER_NAMES } from "../../scoring/scorers.js";
+import { locateStudy } from "../../study/load-study.js";
 import { readLock } from "../../study/prereg-lock.js";
 import { TASK_KINDS } from "../../study/schema.js";
 import { SIGNAL_NAMES } from "../../study/signals.js";
@@ -61,7 +62,8 @@ export function addRun(program: Command): void {
     .addOption(choice("--device <device>", "where the model runs", DEVICES))
     .addOption(choice("--binding <binding>", "how llama.cpp is called", BINDINGS))
     .option("--threads <n>", "CPU threads (all cores)", wholeNumberIn(1, 1024));
-  addQuestionOptions(command).action(async (path: string | undefined, flags: RunFlags) => {
+  addQuestionOptions(command).action(async (given: string | undefined, flags: RunFlags) => {
+    const path = given === undefined ? given : locateStudy(given);
     const loaded = studyFromFlags(path, flags);
     const lock = path === undefined ? null : readLock(path);
     if (flags.dryRun) {

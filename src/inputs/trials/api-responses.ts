@@ -80,6 +80,7 @@ export async function trialsFromApiResponses(table: Table, options: TrialOptions
           confidences: [sum(logprobs) / logprobs.length],
           otherVerdicts: otherScorers.map((name) => scores[name]),
           tokens: logprobs.length,
+          told: { question: question.question, answer: text, expected: question.answers[0]! },
         });
       }
     }

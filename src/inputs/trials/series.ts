@@ -29,6 +29,8 @@ export interface Trial {
   otherVerdicts?: boolean[];
   /** The answer's length. */
   tokens?: number;
+  /** For a reader of the report. */
+  told?: { question: string; answer: string; expected: string };
 }
 
 /** The trials of one model on one task and data set. */
@@ -52,15 +54,6 @@ export interface Series {
   replies?: Record<string, number>;
   /** The mean probability that fell on none of the options. */
   outsideOptions?: number;
-  /** The errors of which the model was surest. */
-  examples?: TrialExample[];
-}
-
-export interface TrialExample {
-  question: string;
-  answer: string;
-  expected: string;
-  confidence: number;
 }
 
 /** Where trials came from. `read` is `used` plus all that was left out. */

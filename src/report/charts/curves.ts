@@ -1,9 +1,6 @@
+import { formatNumber } from "../../analysis/labels.js";
 import type { Profile } from "../../analysis/results.js";
-import { type Chart, GUIDE, type Part, SQUARE, seriesChannels, seriesLabel } from "./parts.js";
-
-function shareAxis(field: string, title: string): Part {
-  return { field, type: "quantitative", title, scale: { domain: [0, 1] }, axis: { tickCount: 5, format: ".0%" } };
-}
+import { type Chart, diagonal, markOf, type Part, SQUARE, seriesChannels, shareAxis } from "./parts.js";
 
 function curves(
   profiles: readonly Profile[],
@@ -13,7 +10,12 @@ function curves(
   y: Part,
 ): Part | null {
   const values = profiles.flatMap((profile) =>
-    profile[curve].map(([across, up], step) => ({ series: seriesLabel(profile), x: across, y: up, step })),
+    profile[curve].map(([across, up], step) => ({
+      ...markOf(profile, `AURC ${formatNumber(profile.aurc)}`),
+      x: across,
+      y: up,
+      step,
+    })),
   );
   if (values.length === 0) return null;
   const { color, strokeDash } = seriesChannels(labels);
@@ -29,17 +31,12 @@ function curves(
 export function rocChart(profiles: readonly Profile[], labels: readonly string[]): Chart | null {
   const [x, y] = [shareAxis("x", "wrong answers kept"), shareAxis("y", "right answers kept")];
   const lines = curves(profiles, "type2Roc", labels, x, y);
-  const chance = {
-    data: { values: [0, 1].map((end) => ({ x: end, y: end })) },
-    mark: { type: "line", ...GUIDE },
-    encoding: { x, y },
-  };
   return (
     lines && {
       name: "type-2-roc",
       title: "Type-2 ROC",
       caption: "The area under a curve is AUROC2. The grey diagonal is a confidence that says nothing.",
-      body: { ...SQUARE, layer: [chance, lines] },
+      body: { ...SQUARE, layer: [diagonal([0, 1], x, y), lines] },
     }
   );
 }

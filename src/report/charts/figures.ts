@@ -9,9 +9,10 @@ import { groupBy, unique } from "../../base/collections.js";
 import { freeStem } from "../../base/files.js";
 import { primaryCells } from "../tables.js";
 import { riskChart, rocChart } from "./curves.js";
+import { fitChart, reliabilityChart, zRocChart } from "./diagnostics.js";
 import { intervalChart } from "./intervals.js";
 import { type Chart, FONT, seriesLabel, toSpec } from "./parts.js";
-import { sensitivityChart } from "./sensitivity.js";
+import { rankingChart, sensitivityChart } from "./sensitivity.js";
 import { temperatureChart } from "./temperature.js";
 
 export const MOST_CHARTED = { sections: 16, series: 24 };
@@ -40,11 +41,26 @@ export async function drawFigures(results: Results): Promise<Figure[]> {
         [dataset, task, chart.name],
         figures.map((figure) => figure.stem),
       );
-      figures.push({ stem, section, title: chart.title, caption: chart.caption, spec, svg: await view.toSVG() });
+      figures.push({
+        stem,
+        section,
+        title: chart.title,
+        caption: chart.caption,
+        spec,
+        svg: withTooltips(await view.toSVG()),
+      });
       view.finalize();
     }
   }
   return figures;
+}
+
+/** Vega writes a mark's description, escaped, as its label. A title shows it on hover, with no script. */
+function withTooltips(svg: string): string {
+  return svg.replace(
+    /<(\w+) aria-label="(\{&quot;model&quot;[^"]*?(?<!\\)&quot;\}) ([^"]*)"([^>]*)\/>/g,
+    '<$1 data-mark="$2"$4><title>$3</title></$1>',
+  );
 }
 
 function chartsOf(all: readonly Cell[], results: Results): Chart[] {
@@ -64,6 +80,10 @@ function chartsOf(all: readonly Cell[], results: Results): Chart[] {
     sensitivityChart(bySubject, labels),
     rocChart(profiles, labels),
     riskChart(profiles, labels),
+    reliabilityChart(profiles, labels),
+    fitChart(reference.filter(isPooled), labels),
+    zRocChart(reference.filter(isPooled), labels),
+    rankingChart(bySubject, labels),
     (hasAny("domain") || !hasAny("subject")) &&
       intervalChart(byDomain, labels, "domain", ({ domain }) => domain ?? "(all)"),
     hasAny("subject") && intervalChart(bySubject, labels, "subject", ({ subject }) => subject ?? "(all)"),

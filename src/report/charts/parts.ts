@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { groupingLabel, MEASURE_LABELS } from "../../analysis/labels.js";
+import { formatEstimate, groupingLabel, MEASURE_LABELS } from "../../analysis/labels.js";
 import type { Cell, Measure, Scope } from "../../analysis/results.js";
 import { plainLine, shortened } from "../../base/plain-text.js";
 
@@ -49,8 +49,35 @@ export function seriesChannels(labels: readonly string[]): Record<"color" | "sha
   return { color: channel(COLOURS), shape: channel(SHAPES), strokeDash: channel(dashes) };
 }
 
-export interface Point {
+/** What every mark carries: its series, its tooltip, and what the page's filters go by. */
+export interface Mark {
   series: string;
+  tip: string;
+  about: string;
+}
+
+export function markOf(
+  source: Pick<Cell, "model" | "by"> & Partial<Pick<Cell, "domain" | "subject" | "signal" | "temperature">>,
+  text: string,
+): Mark {
+  const { model, domain, subject, signal, temperature } = source;
+  const place = [
+    seriesLabel(source),
+    domain,
+    subject && `subject ${subject}`,
+    signal,
+    typeof temperature === "number" && `T = ${temperature}`,
+  ];
+  const about = JSON.stringify({
+    model: plainLine(model),
+    domain: plainLine(domain ?? ""),
+    signal: plainLine(signal ?? ""),
+  });
+  return { series: seriesLabel(source), tip: plainLine(`${place.filter(Boolean).join(", ")}: ${text}`), about };
+}
+
+export interface Point extends Mark {
+  text: string;
   value: number;
   low: number | null;
   high: number | null;
@@ -65,7 +92,17 @@ export function pointOf(cell: Cell, measure: Measure): Point[] {
   const isWeak =
     (measure !== "accuracy" && cell.flags.includes("few-trials")) ||
     (restsOnDPrime && cell.flags.includes("low-d-prime"));
-  return value === null ? [] : [{ series: seriesLabel(cell), value, low, high, isWeak }];
+  const text = `${MEASURE_LABELS[measure]} ${formatEstimate(value, cell.ci[measure])}`;
+  return value === null ? [] : [{ ...markOf(cell, text), text, value, low, high, isWeak }];
+}
+
+export function shareAxis(field: string, title: string): Part {
+  return { field, type: "quantitative", title, scale: { domain: [0, 1] }, axis: { tickCount: 5, format: ".0%" } };
+}
+
+export function diagonal(ends: readonly number[], x: Part, y: Part): Part {
+  const values = ends.map((end) => ({ [String(x.field)]: end, [String(y.field)]: end }));
+  return { data: { values }, mark: { type: "line", ...GUIDE }, encoding: { x, y } };
 }
 
 /** An axis that holds every estimate and every sound interval. A flagged cell's interval may run off it. */
@@ -98,6 +135,24 @@ export function pointLayers(encoding: Part, size = 60): Part[] {
   }));
 }
 
+/** Gives every mark of a series its tooltip, and the description by which the page finds it again. */
+function withTips(part: Part): Part {
+  const nested = ["layer", "concat", "hconcat"]
+    .filter((key) => key in part)
+    .map((key) => [key, (part[key] as Part[]).map(withTips)]);
+  const encoding = part.encoding as Part | undefined;
+  if (!encoding?.color) return { ...part, ...Object.fromEntries(nested) };
+  const transform = [
+    ...((part.transform as Part[] | undefined) ?? []),
+    { calculate: "datum.about + ' ' + datum.tip", as: "description" },
+  ];
+  return {
+    ...part,
+    transform,
+    encoding: { ...encoding, tooltip: { field: "tip" }, description: { field: "description" } },
+  };
+}
+
 export function toSpec({ title, body }: Chart, subtitle: string): TopLevelSpec {
   const text = { labelFontSize: 11, titleFontSize: 12, titleFontWeight: "normal" };
   return {
@@ -112,10 +167,9 @@ export function toSpec({ title, body }: Chart, subtitle: string): TopLevelSpec {
     },
     background: "white",
     padding: { top: 8, bottom: 8, left: 14, right: 24 },
-    ...body,
+    ...withTips(body),
     config: {
       font: `${FONT}, Verdana, sans-serif`,
-      aria: false,
       view: { stroke: "#cccccc" },
       axis: { ...text, gridColor: "#eeeeee", labelLimit: 260 },
       legend: { ...text, orient: "bottom", direction: "vertical", labelLimit: 340, symbolLimit: 40, symbolOpacity: 1 },

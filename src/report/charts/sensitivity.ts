@@ -1,46 +1,87 @@
-import type { Cell } from "../../analysis/results.js";
-import { type Chart, domainOf, GUIDE, pointLayers, pointOf, SQUARE, seriesChannels, valueAxis } from "./parts.js";
+import type { Cell, Measure } from "../../analysis/results.js";
+import {
+  type Chart,
+  diagonal,
+  domainOf,
+  type Part,
+  pointLayers,
+  pointOf,
+  SQUARE,
+  seriesChannels,
+  valueAxis,
+} from "./parts.js";
 
-/** meta-d′ against d′, for pooled cells and for subjects. */
-export function sensitivityChart(cells: readonly Cell[], labels: readonly string[]): Chart | null {
+/** One measure against another, with both intervals for pooled cells and small marks for subjects. */
+function scatter(
+  cells: readonly Cell[],
+  labels: readonly string[],
+  across: Measure,
+  up: Measure,
+  hasDiagonal: boolean,
+): Part | null {
   const pairs = cells.flatMap((cell) =>
-    pointOf(cell, "metaDPrime").map((y) => ({ x: pointOf(cell, "dPrime")[0]!, y, isSubject: cell.subject !== null })),
+    pointOf(cell, up).flatMap((y) => pointOf(cell, across).map((x) => ({ x, y, isSubject: cell.subject !== null }))),
   );
   if (pairs.length === 0) return null;
   const rows = (isSubject: boolean): object[] =>
     pairs
       .filter((pair) => pair.isSubject === isSubject)
-      .map(({ x, y }) => ({ ...y, x: x.value, xLow: x.low, xHigh: x.high }));
-  const shown = pairs.flatMap(({ x, y, isSubject }) =>
-    [x, y].map((point) => ({ ...point, isWeak: point.isWeak || isSubject })),
-  );
-  const domain = domainOf(shown, 0);
+      .map(({ x, y }) => ({
+        ...y,
+        tip: `${y.tip}; ${x.text}`,
+        isWeak: x.isWeak || y.isWeak,
+        x: x.value,
+        xLow: x.low,
+        xHigh: x.high,
+      }));
+  const side = (key: "x" | "y"): ReturnType<typeof pointOf> =>
+    pairs.map((pair) => ({ ...pair[key], isWeak: pair[key].isWeak || pair.isSubject }));
+  const shared = domainOf([...side("x"), ...side("y")], 0);
+  const x = valueAxis(across, hasDiagonal ? shared : domainOf(side("x")), "x");
+  const y = valueAxis(up, hasDiagonal ? shared : domainOf(side("y")), "value");
   const { color, shape } = seriesChannels(labels);
-  const [x, y] = [valueAxis("dPrime", domain, "x"), valueAxis("metaDPrime", domain)];
   const bar = { type: "rule", clip: true };
-  const subjects = rows(true);
   return {
-    name: "meta-d-against-d",
-    title: "meta-d′ against d′",
-    caption: `On the dashed line, M-ratio is 1. Bars are 95% intervals; a hollow mark is a flagged cell.${subjects.length > 0 ? " Small marks are subjects." : ""}`,
-    body: {
-      ...SQUARE,
-      data: { values: rows(false) },
-      layer: [
-        {
-          data: { values: domain.map((end) => ({ x: end, value: end })) },
-          mark: { type: "line", ...GUIDE },
-          encoding: { x, y },
-        },
-        {
-          data: { values: subjects },
-          mark: { type: "point", filled: true, size: 22, opacity: 0.45 },
-          encoding: { x, y, color, shape },
-        },
-        { mark: bar, encoding: { x, y: { ...y, field: "low" }, y2: { field: "high" }, color } },
-        { mark: bar, encoding: { x: { ...x, field: "xLow" }, x2: { field: "xHigh" }, y, color } },
-        ...pointLayers({ x, y, color, shape }),
-      ],
-    },
+    ...SQUARE,
+    data: { values: rows(false) },
+    layer: [
+      ...(hasDiagonal ? [diagonal(shared, x, y)] : []),
+      {
+        data: { values: rows(true) },
+        mark: { type: "point", filled: true, size: 22, opacity: 0.45 },
+        encoding: { x, y, color, shape },
+      },
+      { mark: bar, encoding: { x, y: { ...y, field: "low" }, y2: { field: "high" }, color } },
+      { mark: bar, encoding: { x: { ...x, field: "xLow" }, x2: { field: "xHigh" }, y, color } },
+      ...pointLayers({ x, y, color, shape }),
+    ],
   };
+}
+
+function legend(cells: readonly Cell[]): string {
+  return `Bars are 95% intervals; a hollow mark is a flagged cell.${cells.some(({ subject }) => subject !== null) ? " Small marks are subjects." : ""}`;
+}
+
+export function sensitivityChart(cells: readonly Cell[], labels: readonly string[]): Chart | null {
+  const body = scatter(cells, labels, "dPrime", "metaDPrime", true);
+  return (
+    body && {
+      name: "meta-d-against-d",
+      title: "meta-d′ against d′",
+      caption: `On the dashed line, M-ratio is 1. ${legend(cells)}`,
+      body,
+    }
+  );
+}
+
+export function rankingChart(cells: readonly Cell[], labels: readonly string[]): Chart | null {
+  const body = cells.length > 1 ? scatter(cells, labels, "mRatio", "auroc2", false) : null;
+  return (
+    body && {
+      name: "auroc2-against-m",
+      title: "AUROC2 against M-ratio",
+      caption: `The two need not rank alike. ${legend(cells)}`,
+      body,
+    }
+  );
 }

@@ -1,14 +1,15 @@
+import { formatNumber } from "../../analysis/labels.js";
 import type { Cell, Measure } from "../../analysis/results.js";
 import { unique } from "../../base/collections.js";
 import {
   type Chart,
   domainOf,
+  markOf,
   type Part,
   type Point,
   pointLayers,
   pointOf,
   seriesChannels,
-  seriesLabel,
   valueAxis,
 } from "./parts.js";
 
@@ -42,7 +43,16 @@ export function temperatureChart(cells: readonly Cell[], labels: readonly string
   const confidence = (cell: Cell): Point[] =>
     cell.meanConfidence === null
       ? []
-      : [{ series: seriesLabel(cell), value: cell.meanConfidence, low: null, high: null, isWeak: false }];
+      : [
+          {
+            ...markOf(cell, formatNumber(cell.meanConfidence)),
+            text: "",
+            value: cell.meanConfidence,
+            low: null,
+            high: null,
+            isWeak: false,
+          },
+        ];
   const measures = ["dPrime", "metaDPrime", "mRatio", "accuracy", "auroc2"] as const;
   return {
     name: "temperature",

@@ -39,16 +39,17 @@ export function differenceTable<Row extends Scope & Difference & Partial<Adjuste
   ]);
 }
 
+export const MODEL_PAIR: Column<ModelComparison> = [
+  "models",
+  ({ models, paired }) => `${models.join(" − ")}${paired ? "" : " (unpaired)"}`,
+];
+
 export function modelsSection({ comparisons, robustness }: Results): Content {
-  const pair: Column<ModelComparison> = [
-    "models",
-    ({ models, paired }) => `${models.join(" − ")}${paired ? "" : " (unpaired)"}`,
-  ];
   const contrasts = groupBy(
     comparisons.models.filter(({ contrast }) => contrast !== null),
     ({ contrast }) => contrast!,
   );
-  const all = differenceTable(comparisons.models, [pair]);
+  const all = differenceTable(comparisons.models, [MODEL_PAIR]);
   const introduction =
     "Differences on the same resamples of questions, with 95% intervals. The correction is Holm's, over the pairs.";
   const rankings = tabulate(robustness.rankings, [
@@ -58,7 +59,7 @@ export function modelsSection({ comparisons, robustness }: Results): Content {
   ]);
   return section("Models compared", [
     all.rows.length > 15 ? folded(`All ${all.rows.length} pairs`, table(all, introduction)) : table(all, introduction),
-    [...contrasts].map(([title, rows]) => section(title, table(differenceTable(rows, [pair])), 3)),
+    [...contrasts].map(([title, rows]) => section(title, table(differenceTable(rows, [MODEL_PAIR])), 3)),
     section(
       "Rankings",
       table(rankings, "By point estimates alone. An order means little where the differences above hold 0."),

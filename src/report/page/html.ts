@@ -28,7 +28,7 @@ export function list(items: readonly string[]): Content {
 }
 
 /** Nothing for a table without rows. An interval stands under its estimate. */
-export function table({ columns, rows }: TextTable, introduction?: string): Content {
+export function table({ columns, rows }: TextTable, introduction?: string, most = MOST_ROWS): Content {
   if (rows.length === 0) return null;
   const cell = (text: string): Markup => {
     const [, estimate, interval] = /^([-<\d.,%–]+)?(?: ?(\[[-\d., ]+\]))?$/.exec(text) ?? [];
@@ -37,11 +37,11 @@ export function table({ columns, rows }: TextTable, introduction?: string): Cont
       : html`<td>${text}</td>`;
   };
   const cut =
-    rows.length > MOST_ROWS &&
-    html`<p>The first ${formatCount(MOST_ROWS)} of ${formatCount(rows.length)} rows are shown; results.json has all.</p>`;
+    rows.length > most &&
+    html`<p>The first ${formatCount(most)} of ${formatCount(rows.length)} rows are shown; results.json has all.</p>`;
   return html`${introduction && html`<p>${introduction}</p>`}<div class="scroll" tabindex="0"><table>
 <thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
-<tbody>${rows.slice(0, MOST_ROWS).map((row) => html`<tr>${row.map(cell)}</tr>\n`)}</tbody></table></div>${cut}`;
+<tbody>${rows.slice(0, most).map((row) => html`<tr>${row.map(cell)}</tr>\n`)}</tbody></table></div>${cut}`;
 }
 
 export function folded(summary: string, content: Content): Content {

@@ -1,0 +1,225 @@
+import { availableParallelism } from "node:os";
+import { InputError } from "../../base/errors.js";
+import type { Observer } from "../../base/observer.js";
+import { calibrate } from "../../stats/calibration.js";
+import type { Interval } from "../../stats/quantile.js";
+import { type Evidence, settingsFor } from "../analyze-trials.js";
+import { Estimator } from "../cells/estimator.js";
+import { OPEN_RATIO_CAVEAT } from "../findings.js";
+import type { Cell } from "../results.js";
+import { hasConfidence, type MeanEstimate, type MeanOf, meanEstimator, passes, type Threshold } from "./answers.js";
+import { type Candidate, type Choice, findCandidates } from "./candidates.js";
+import {
+  answerAllCosts,
+  type Cascade,
+  cascade,
+  cheapestThresholds,
+  heldOutHandling,
+  type Prices,
+  type Thresholds,
+} from "./costs.js";
+import { guaranteedThreshold } from "./guarantee.js";
+import type { Policy } from "./policy.js";
+import { checkRequirement, type Requirable, type Requirement, type RequirementResult } from "./requirements.js";
+import { type ReviewBudget, shareReviews } from "./review-budget.js";
+
+export interface DecideOptions extends Choice {
+  /** At least one of `maxError` and `prices` is needed. */
+  maxError?: number | undefined;
+  confidence: number;
+  prices?: (Omit<Prices, "query"> & { queryOf(model: string): number }) | undefined;
+  reviewBudget?: number | undefined;
+  cascade?: readonly string[] | undefined;
+  /** The model for the policy, the budget and the requirements; the scorecard's first by default. */
+  model?: string | undefined;
+  requirements: readonly Requirement[];
+  resamples?: number | undefined;
+}
+
+export interface ModelDecision
+  extends Pick<
+    Cell,
+    "model" | "temperature" | "signal" | "design" | "accuracy" | "auroc2" | "ece" | "mRatio" | "flags"
+  > {
+  n: number;
+  ci: Pick<Cell["ci"], "accuracy" | "auroc2" | "ece" | "mRatio">;
+  /** `errorRate` is that seen among the answers above the threshold. */
+  guarantee: { threshold: Threshold; coverage: MeanEstimate; errorRate: number | null; reason: string | null } | null;
+  /** Per question, on questions that did not choose the thresholds. */
+  costs:
+    | (Thresholds & {
+        cost: MeanEstimate;
+        coverage: MeanEstimate;
+        answerAll: number;
+        reviewAll: number;
+        againstAnswerAll: MeanEstimate;
+      })
+    | null;
+  /** Its cost or coverage less that of the first model; null for that one, and for unpaired models. */
+  againstFirst: MeanEstimate | null;
+}
+
+export interface Decisions {
+  formatVersion: 1;
+  dataset: string;
+  task: string;
+  simulated: boolean;
+  maxError: number | null;
+  confidence: number;
+  rankedBy: "cost" | "coverage";
+  /** Best first. */
+  models: ModelDecision[];
+  reviewBudget: ReviewBudget | null;
+  cascade: (Cascade & { models: readonly string[] }) | null;
+  policy: Policy;
+  requirements: RequirementResult[];
+  notes: string[];
+}
+
+/** Thresholds, costs and a choice among the models of one data set. */
+export async function decide(evidence: Evidence, options: DecideOptions, observer: Observer): Promise<Decisions> {
+  const settings = settingsFor(evidence, options.resamples);
+  const { candidates, paired, notes } = findCandidates(
+    evidence.series,
+    options,
+    settings.referenceTemperature,
+    settings.seed,
+  );
+  const named = (model: string, flag: string): Candidate => {
+    const found = candidates.find(({ slice }) => slice.series.model === model);
+    if (found) return found;
+    throw new InputError(
+      `There is no model "${model}". Give ${flag} from: ${candidates.map(({ slice }) => slice.series.model).join(", ")}.`,
+    );
+  };
+  const pricesOf = ({ slice }: Candidate): Prices | undefined =>
+    options.prices && { ...options.prices, query: options.prices.queryOf(slice.series.model) };
+  const chain = options.cascade?.map((model) => named(model, "--cascade two"));
+  if (chain && !paired)
+    throw new InputError("A cascade needs models that answered the same questions, with ids to show it.");
+  if (options.model !== undefined) named(options.model, "--model one");
+
+  const meanOf = meanEstimator(settings.resamples, settings.seed);
+  const estimator = new Estimator(
+    candidates.map(({ slice }) => slice),
+    settings,
+  );
+  const estimates = candidates.map(({ slice, signal }) => estimator.request(slice, { signal }));
+  await estimator.run(availableParallelism(), observer);
+  // The failure rate is shared, so that the guarantee still holds for whichever model comes out best.
+  const failureRate = (1 - options.confidence) / candidates.length;
+  const rankedBy = options.prices ? "cost" : "coverage";
+  const score = ({ costs, guarantee }: ModelDecision): number => costs?.cost.estimate ?? -guarantee!.coverage.estimate;
+  const ranked = candidates
+    .map((candidate, index) =>
+      assess(
+        candidate,
+        estimates[index]!.cell,
+        { maxError: options.maxError, failureRate, prices: pricesOf(candidate) },
+        meanOf,
+      ),
+    )
+    .sort((a, b) => score(a.decision) - score(b.decision) || (b.decision.accuracy ?? 0) - (a.decision.accuracy ?? 0));
+  for (const { decision, values } of paired ? ranked.slice(1) : [])
+    decision.againstFirst = meanOf(values.map((value, index) => value - ranked[0]!.values[index]!));
+
+  const models = ranked.map(({ decision }) => decision);
+  const chosen = models.find(({ model }) => model === options.model) ?? models[0]!;
+  const { slice, signal, answers } = named(chosen.model, "--model one");
+  const simulated = candidates.some((candidate) => candidate.slice.series.isSimulated);
+  const { threshold, domains } = chosen.guarantee ? { ...chosen.guarantee, domains: [] } : chosen.costs!;
+  return {
+    formatVersion: 1,
+    dataset: slice.dataset,
+    task: slice.task,
+    simulated,
+    maxError: options.maxError ?? null,
+    confidence: options.confidence,
+    rankedBy,
+    models,
+    reviewBudget: options.reviewBudget === undefined ? null : shareReviews(answers, options.reviewBudget, meanOf),
+    cascade: chain
+      ? {
+          models: options.cascade!,
+          ...cascade([chain[0]!.answers, chain[1]!.answers], [pricesOf(chain[0]!)!, pricesOf(chain[1]!)!], meanOf),
+        }
+      : null,
+    policy: {
+      formatVersion: 1,
+      model: chosen.model,
+      dataset: slice.dataset,
+      temperature: slice.temperature,
+      signal: chosen.signal,
+      scale: slice.series.signals[signal]!.scale,
+      simulated,
+      guarantee: options.maxError === undefined ? null : { maxError: options.maxError, confidence: options.confidence },
+      threshold,
+      domains,
+      calibration: calibrate(answers.filter(hasConfidence)),
+    },
+    requirements: options.requirements.map((requirement) =>
+      checkRequirement(requirement, intervalOf(chosen, requirement.measure)),
+    ),
+    notes: [...notes, ...(chosen.design === "open" ? [OPEN_RATIO_CAVEAT] : [])],
+  };
+}
+
+/** One model's row, and the values per question that it is ranked by. */
+function assess(
+  { answers }: Candidate,
+  cell: Cell,
+  { maxError, failureRate, prices }: { maxError: number | undefined; failureRate: number; prices: Prices | undefined },
+  meanOf: MeanOf,
+): { decision: ModelDecision; values: number[] } {
+  const { model, temperature, signal, design, accuracy, auroc2, ece, mRatio, flags } = cell;
+  const ci = { accuracy: cell.ci.accuracy, auroc2: cell.ci.auroc2, ece: cell.ci.ece, mRatio: cell.ci.mRatio };
+  const decision: ModelDecision = {
+    model,
+    temperature,
+    signal,
+    design,
+    n: answers.length,
+    accuracy,
+    auroc2,
+    ece,
+    mRatio,
+    ci,
+    flags,
+    guarantee: null,
+    costs: null,
+    againstFirst: null,
+  };
+  let values: number[] = [];
+  if (maxError !== undefined) {
+    const threshold = guaranteedThreshold(answers, maxError, failureRate);
+    const kept = answers.filter((answer) => passes(answer, threshold));
+    values = answers.map((answer) => Number(passes(answer, threshold)));
+    decision.guarantee = {
+      threshold,
+      coverage: meanOf(values),
+      errorRate: kept.length > 0 ? kept.filter(({ correct }) => !correct).length / kept.length : null,
+      reason:
+        threshold === null
+          ? `No threshold can be shown to keep the error rate within ${Number((100 * maxError).toPrecision(6))}% on ${answers.length} questions.`
+          : null,
+    };
+  }
+  if (prices) {
+    const [handling, all] = [heldOutHandling(answers, prices), answerAllCosts(answers, prices)];
+    values = handling.map(({ cost }) => cost);
+    decision.costs = {
+      ...cheapestThresholds(answers, prices),
+      cost: meanOf(values),
+      coverage: meanOf(handling.map(({ isAnswered }) => Number(isAnswered))),
+      answerAll: all.reduce((total, cost) => total + cost) / all.length,
+      reviewAll: prices.review,
+      againstAnswerAll: meanOf(values.map((cost, index) => cost - all[index]!)),
+    };
+  }
+  return { decision, values };
+}
+
+function intervalOf({ guarantee, costs, ci }: ModelDecision, measure: Requirable): Interval | null {
+  if (measure === "coverage") return (guarantee ?? costs)!.coverage.interval;
+  return measure === "cost" ? (costs?.cost.interval ?? null) : ci[measure];
+}

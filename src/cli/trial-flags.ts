@@ -1,0 +1,30 @@
+import { basename, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { portableName } from "../base/files.js";
+import { fileStem } from "../inputs/folder.js";
+import { REPEAT_RULES, TRIAL_ROLES } from "../inputs/trials/options.js";
+import { SCALES } from "../inputs/trials/series.js";
+import { isRunFolder } from "../runs/manifest.js";
+import { addColumnOptions, choice, resamplesOption } from "./arguments.js";
+
+/** The flags of the commands that read trials. */
+export function addTrialOptions(command: Command): Command {
+  command
+    .option("--out <folder>", "where the results go (a single run's own folder, or analysis-out/NAME)")
+    .addOption(resamplesOption())
+    .option("--scorer <name>", "which of a run's verdicts to use")
+    .addOption(choice("--scale <scale>", "what the confidence column is", SCALES))
+    .addOption(choice("--repeats <rule>", "which trials of a repeated question count", REPEAT_RULES))
+    .option("--questions <file>", "the questions that API responses answer");
+  return addColumnOptions(command, TRIAL_ROLES);
+}
+
+export function defaultFolder([first, ...others]: readonly string[]): string {
+  if (others.length === 0 && isRunFolder(first!)) return first!;
+  const folder = join(
+    "analysis-out",
+    portableName(fileStem(basename(resolve(first!)))) + (others.length > 0 ? `-and-${others.length}-more` : ""),
+  );
+  // A file may share its name with a study, whose results must stay its own.
+  return isRunFolder(folder) ? `${folder}-analysis` : folder;
+}
