@@ -1,12 +1,17 @@
-// npm run validate [-- coverage | tests]: the tables of docs/validation.md, from trials of known truth.
+// npm run validate [-- coverage | tests | groups | guarantee]: the tables of docs/validation.md, from trials of known truth.
 // The trials go through the same analysis as a user's, bins and all.
+
+import { randomNormal } from "d3-random";
 import { analyzeTrials } from "../dist/analysis/analyze-trials.js";
+import { guaranteedThreshold } from "../dist/analysis/decisions/guarantee.js";
+import { hierarchiesOf } from "../dist/analysis/hierarchy/hierarchies.js";
 import { simulate } from "../dist/analysis/simulation/simulate.js";
 import { groupBy, sum } from "../dist/base/collections.js";
+import { seededRandom } from "../dist/stats/random.js";
 import { studySchema } from "../dist/study/schema.js";
 
 const RESAMPLES = 1000;
-const DATA_SETS = { coverage: 1000, tests: 200 };
+const DATA_SETS = { coverage: 1000, tests: 200, groups: 100, guarantee: 1000 };
 const SWEEP = [0.3, 0.5, 0.7, 1];
 const NO_EFFECTS = { temperatures: [1], domainEffect: 0, temperatureEffect: 0, dPrimeSlope: 0, correlation: 0.5 };
 
@@ -123,4 +128,94 @@ async function tests() {
   }
 }
 
-for (const part of [coverage, tests].filter(({ name }) => (process.argv[2] ?? name) === name)) await part();
+async function groups() {
+  printRow(
+    "units",
+    "trials each",
+    "group M",
+    "its mean estimate",
+    "covers it",
+    "covers a unit's M",
+    "error, raw",
+    "error, shrunken",
+  );
+  for (const [count, trials, mRatio] of [
+    [6, 300, 0.8],
+    [16, 200, 0.6],
+  ]) {
+    const [fits, units] = [[], []];
+    for (let seed = 1; seed <= DATA_SETS.groups; seed++) {
+      const normal = randomNormal.source(seededRandom(seed))();
+      const truths = Array.from({ length: count }, () => mRatio * Math.exp(0.2 * normal()));
+      const cells = [];
+      for (const [unit, truth] of truths.entries()) {
+        const [cell] = (
+          await analyse({ models: modelsOf([truth], 1.5), datasets: questions(trials), seed: 100 * seed + unit }, [], 0)
+        ).cells;
+        cells.push({ ...cell, domain: String(unit) });
+      }
+      fits.push(...hierarchiesOf(cells));
+      units.push(
+        ...fits
+          .at(-1)
+          .units.map((unit, index) => ({ ...unit, truth: truths[index] }))
+          .filter((unit) => unit.mRatio !== null),
+      );
+    }
+    const covers = ({ interval }, truth) => Number(interval[0] <= truth && truth <= interval[1]);
+    const error = (estimateOf) => Math.sqrt(mean(units.map((unit) => (estimateOf(unit) - unit.truth) ** 2))).toFixed(2);
+    const coverages = [
+      fits.map((fit) => covers(fit.mRatio, mRatio)),
+      units.map((unit) => covers(unit.shrunken, unit.truth)),
+    ]
+      .map(mean)
+      .map(percent);
+    printRow(
+      count,
+      trials,
+      mRatio,
+      mean(fits.map((fit) => fit.mRatio.estimate)).toFixed(3),
+      ...coverages,
+      error((unit) => unit.mRatio),
+      error((unit) => unit.shrunken.estimate),
+    );
+  }
+}
+
+/** The chance of an error is `errorAt` a uniform confidence; `errorAbove` is its mean above a threshold. */
+function guarantee() {
+  printRow("errors", "questions", "limit", "guarantee fails", "mean coverage", "best possible");
+  const falling = {
+    name: "fall to 0 as confidence rises",
+    errorAt: (confidence) => 0.4 * (1 - confidence),
+    errorAbove: (threshold) => 0.2 * (1 - threshold),
+  };
+  const level = { name: "5.1% at any confidence", errorAt: () => 0.051, errorAbove: () => 0.051 };
+  for (const [{ name, errorAt, errorAbove }, size, limit, best] of [
+    [falling, 1000, 0.05, 0.25],
+    [falling, 5000, 0.05, 0.25],
+    [falling, 1000, 0.1, 0.5],
+    [level, 2000, 0.05, 0],
+  ]) {
+    const thresholds = Array.from({ length: DATA_SETS.guarantee }, (_, seed) => {
+      const random = seededRandom(seed);
+      const answers = Array.from({ length: size }, random).map((confidence) => ({
+        confidence,
+        correct: random() >= errorAt(confidence),
+      }));
+      return guaranteedThreshold(answers, limit, 0.05);
+    });
+    const failures = mean(thresholds.map((threshold) => Number(threshold !== null && errorAbove(threshold) > limit)));
+    printRow(
+      name,
+      size,
+      percent(limit),
+      percent(failures),
+      percent(mean(thresholds.map((threshold) => 1 - (threshold ?? 1)))),
+      percent(best),
+    );
+  }
+}
+
+for (const part of [coverage, tests, groups, guarantee].filter(({ name }) => (process.argv[2] ?? name) === name))
+  await part();

@@ -113,7 +113,7 @@ export async function analyzeTrials(
     cells,
     comparisons,
     robustness: { variants, rankings: rankModels(headlines) },
-    hierarchies: options.robustness === false ? [] : hierarchiesOf(cells, settings.pad),
+    hierarchies: options.robustness === false ? [] : hierarchiesOf(cells),
     trials: sampleTrials(slices.filter(isHeadline)),
     profiles: slices.filter(isHeadline).flatMap((slice) => profileOf(slice) ?? []),
     series: series.map(({ trials, ...summary }) => ({ ...summary, trials: trials.length })),

@@ -55,11 +55,6 @@ export class NewtonSearch {
     return "no-convergence";
   }
 
-  /** Of the curvature in the criteria, at the maximum that `climb` last found. */
-  logDeterminant(): number {
-    return this.pivots.subarray(1).reduce((total, pivot) => total + Math.log(pivot), 0);
-  }
-
   /** Takes as much of the step as raises the likelihood within the bound. */
   private advance(point: Float64Array): boolean {
     const { likelihood, step, trial } = this;

@@ -238,3 +238,11 @@ test("a biased guesser gains no d′ from the error of a z-ROC slope", async () 
   }
   expect(found).toBeLessThanOrEqual(3);
 });
+
+test("on trials that follow the model, the fitted counts are the observed ones", async () => {
+  const models = [{ name: "a", accuracy: 0.3, dPrime: 1.5, mRatio: 0.6 }];
+  const [{ counts, fittedCounts }] = (
+    await quick(simulatedTrials({ models, datasets: [{ name: "set", domains: [["", 20_000]] }] }))
+  ).cells;
+  for (const row of ["s1", "s2"]) expectWithin(fittedCounts[row].map(Math.sqrt), counts[row].map(Math.sqrt), 1.5);
+});

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { z } from "zod";
 import { packagePath } from "../../src/base/files.js";
 import { analyze } from "../../src/index.js";
 import { metacog, metacogJson } from "../support/cli.js";
-import { jsonLines, scratch, write } from "../support/files.js";
+import { jsonLines, readJson, scratch, write } from "../support/files.js";
 import { startHub } from "../support/hub.js";
 import { expectWithin } from "../support/numbers.js";
 import { checkpointFolder } from "../support/tiny-model.js";
@@ -92,4 +94,27 @@ test("models convert writes a model that models lists, and refuses another archi
   ).toEqual([path]);
   const other = await metacog(["models", "convert", checkpointFolder({ config: { model_type: "gpt2" } })], { env });
   expect([other.code, other.stderr]).toEqual([2, expect.stringMatching(/config\.json: model_type/)]);
+});
+
+test("init writes a study that runs as it is, with a schema that fits it", async () => {
+  const cwd = scratch();
+  write("quiz.csv", "question,answer\na?,b", cwd);
+  await metacogJson(["init", "studies/mine.yaml", "--questions", "quiz.csv"], { cwd });
+  expect((await metacogJson(["run", "studies/mine.yaml", "--dry-run"], { cwd })).trials).toBe(7);
+  const schema = z.fromJSONSchema(readJson(cwd, "studies", "metacog-study.schema.json"));
+  const fits = (path, extra) => schema.safeParse({ ...parse(readFileSync(path, "utf8")), ...extra }).success;
+  const paper = packagePath("prereg", "paper.yaml");
+  expect([fits(join(cwd, "studies", "mine.yaml")), fits(paper), fits(paper, { sampler: { minp: 1 } })]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect((await metacog(["init", "studies/mine.yaml"], { cwd })).stderr).toMatch(/exists already/);
+});
+
+test("every command's help has an example, and a mistyped flag gets a suggestion", async () => {
+  const names = (await metacog(["--help"])).stdout.split("Commands:")[1].match(/(?<=^ {2})(?!help)\w+/gm);
+  expect(names).toContain("decide");
+  for (const name of names) expect((await metacog([name, "--help"])).stdout).toContain(`Example:\n  metacog ${name}`);
+  expect((await metacog(["plan", "--precison", "1"])).stderr).toMatch(/Did you mean --precision/);
 });

@@ -24,14 +24,23 @@ test("a report holds its charts and its caveat, needs no network, and marks simu
     },
   ];
   const { out, page, figures, read } = await report(simulatedTrials({ datasets, temperatures: [0.5, 1] }));
-  const charts = ["m-ratio-by-domain", "meta-d-against-d", "risk-coverage", "temperature", "type-2-roc"];
+  const charts = [
+    "m-ratio-by-domain",
+    "meta-d-against-d",
+    "observed-and-fitted",
+    "reliability",
+    "risk-coverage",
+    "temperature",
+    "type-2-roc",
+    "z-roc",
+  ];
   expect(figures).toEqual(
     charts.flatMap((chart) => ["png", "svg", "vl.json"].map((ending) => `set--open--${chart}.${ending}`)),
   );
   for (const chart of charts) expect(read("figures", `set--open--${chart}.svg`)).toMatch(/SIMULATED/);
   expect(page.match(/<svg/g)).toHaveLength(charts.length);
   expect(page).toMatch(/Simulated trials.*sits near 1 whatever the model knows/s);
-  expect(page).not.toMatch(/<script|src=|href=|NaN|undefined/);
+  expect(page).not.toMatch(/src=|href=|NaN|undefined/);
 
   const { cells } = readJson(out, "results.json");
   const rows = Papa.parse(read("cells.csv"), { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
@@ -68,7 +77,7 @@ test("text stays text in the page, the CSV, file names and the terminal", async 
   );
   const { out, page, figures, read, stdout, stderr } = await report(write("trials.jsonl", jsonLines(records)));
   expect(new Set(readJson(out, "results.json").cells.map(({ domain }) => domain))).toEqual(new Set([null, ...names]));
-  expect(page).not.toMatch(/<img|<\/script/);
+  expect(page).not.toMatch(/<img|<\/script>.*<\/script>/s);
   expect(page).toContain("&#60;/script&#62;");
   expect(read("figures", "__proto__--open--m-ratio-by-domain.svg")).toMatch(/>__proto__ ?</);
   expect(
@@ -78,6 +87,6 @@ test("text stays text in the page, the CSV, file names and the terminal", async 
   ).not.toContain("=1+1");
   expect(read("cells.csv")).toContain("'=1+1");
   expect(figures.every((file) => /^\w[\w.-]+$/.test(file))).toBe(true);
-  expect(readdirSync(out)).toEqual(["cells.csv", "figures", "report.html", "results.json"]);
+  expect(readdirSync(out)).toEqual(["cells.csv", "figures", "report.html", "results.json", "tables"]);
   for (const text of [stdout, stderr, page, read("cells.csv")]) expect(text).not.toMatch(/[^\P{Cc}\n]/u);
 });

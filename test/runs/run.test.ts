@@ -57,6 +57,7 @@ test("a run keeps every trial with its own seed, and what is needed to run it ag
     "questions",
     "report.html",
     "results.json",
+    "tables",
     "trials",
   ]);
   const trials = readJsonLines(whole, JOURNAL);

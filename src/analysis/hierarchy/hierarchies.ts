@@ -10,13 +10,13 @@ const STEPS = [0.04, 0.02, 0.01, 0.005];
 const TOLERANCE = 0.01;
 
 /** Group estimates of M over each model's domains, and over its subjects, at the reference temperature. */
-export function hierarchiesOf(cells: readonly Cell[], pad: number): Hierarchy[] {
+export function hierarchiesOf(cells: readonly Cell[]): Hierarchy[] {
   return (["domain", "subject"] as const).flatMap((over) => {
     const members = cells.filter((cell) => cell.isReference && cell[over] !== null);
     return [...groupBy(members, (cell) => scopeKey(cell) + cell.model).values()].flatMap((group) => {
       const fitted = group.flatMap((cell) => {
         const likelihood =
-          cell.dPrime === null || cell.flags.includes("d-prime-near-zero") ? null : unitLikelihood(cell.counts, pad);
+          cell.dPrime === null || cell.flags.includes("d-prime-near-zero") ? null : unitLikelihood(cell.counts);
         return likelihood ? [{ cell, likelihood }] : [];
       });
       if (fitted.length < FEWEST_UNITS) return [];

@@ -1,4 +1,4 @@
-import type { CountTable } from "../../sdt/count-table.js";
+import { type CountTable, rowTotal } from "../../sdt/count-table.js";
 import { startingPoint } from "../../sdt/meta-d.js";
 import { MetaDLikelihood } from "../../sdt/meta-d-likelihood.js";
 import { NewtonSearch } from "../../sdt/meta-d-newton.js";
@@ -11,32 +11,30 @@ const REACH = 4;
 const D_POINTS = 81;
 
 /**
- * The likelihood of log M for one table, up to a factor. The criteria are integrated out by Laplace's method, and d′
- * over its normal approximation. The ratings are not padded, since the group takes the padding's place.
+ * The likelihood of log M for one table, up to a factor. d′ is integrated out over its normal approximation.
+ * The criteria are maximised out, since integrating them under a flat prior raises a small unit's M by a tenth.
+ * The ratings are not padded, since the group takes the padding's place.
  * Null if no response has two ratings, so that the table says nothing of meta-d′.
  */
-export function unitLikelihood(counts: CountTable, pad: number): ((logRatio: number) => number) | null {
+export function unitLikelihood(counts: CountTable): ((logRatio: number) => number) | null {
   const half = counts.s1.length / 2;
   const columns = [...counts.s1.keys()].filter((column) => counts.s1[column]! + counts.s2[column]! > 0);
   const split = columns.filter((column) => column < half).length;
   if (split === 0 || split === columns.length || columns.length < 3) return null;
-  const table = (added: number): CountTable => ({
-    s1: columns.map((column) => counts.s1[column]! + added),
-    s2: columns.map((column) => counts.s2[column]! + added),
-  });
-  const first = type1(table(pad), split, 1);
-  const error = type1Error(table(pad), split);
+  const ratings = { s1: columns.map((column) => counts.s1[column]!), s2: columns.map((column) => counts.s2[column]!) };
+  // Half a trial for each response, and not for each rating, which would shrink d′ and so raise every M.
+  const responses = (row: readonly number[]): number[] => [rowTotal(row, 0, half) + 0.5, rowTotal(row, half) + 0.5];
+  const decisions = { s1: responses(counts.s1), s2: responses(counts.s2) };
+  const [first, error] = [type1(decisions, 1, 1), type1Error(decisions, 1)];
   if (!(first.d1 > 0 && Number.isFinite(error))) return null;
 
   const likelihood = new MetaDLikelihood(columns.length, split);
   const search = new NewtonSearch(likelihood, "criteria");
-  likelihood.setTable(table(0), first);
-  const point = Float64Array.from(startingPoint(table(0), split, 0));
+  likelihood.setTable(ratings, first);
+  const point = Float64Array.from(startingPoint(ratings, split, 0));
   const logs = Array.from({ length: M_POINTS }, (_, step) => {
     point[0] = step * M_STEP;
-    return search.climb(point) === "converged"
-      ? search.logLikelihood - search.logDeterminant() / 2
-      : Number.NEGATIVE_INFINITY;
+    return search.climb(point) === "converged" ? search.logLikelihood : Number.NEGATIVE_INFINITY;
   });
   const top = Math.max(...logs);
   if (!Number.isFinite(top)) return null;

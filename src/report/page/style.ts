@@ -25,7 +25,7 @@ summary { cursor: pointer; margin: .6rem 0; color: #005a8e }
 @media print {
   body { font-size: 11px } table { font-size: 8px } th { white-space: normal } td { overflow-wrap: anywhere }
   figure, tr { break-inside: avoid } figure:not(.wide) { max-width: 31% } h2, h3 { break-after: avoid }
-  header, th { position: static } .scroll { overflow: visible } .on-screen, #threshold { display: none }
+  header, th { position: static } .scroll { overflow: visible } .on-screen, .filters, #threshold { display: none }
   .simulated { position: fixed; bottom: 0; right: 0; padding: 0 .3rem; color: #8a1c00; background: #fff }
 }
 `;

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { groupPosterior } from "../../src/analysis/hierarchy/group-posterior.js";
+import { hierarchiesOf } from "../../src/analysis/hierarchy/hierarchies.js";
+import { analyze } from "../../src/index.js";
+import { fitTable } from "../../src/sdt/fit-table.js";
+import { fixture } from "../support/files.js";
+import { expectWithin, mean, seeded } from "../support/numbers.js";
+import { csv, PAPER_HEADER, simulatedRows } from "../support/trials.js";
+
+test("with normal likelihoods and many units, the group and the shrinkage have their closed forms", () => {
+  const { normal } = seeded(1);
+  const observed = Array.from({ length: 150 }, () => -0.4 + Math.hypot(0.3, 0.2) * normal());
+  const {
+    mean: centre,
+    spread,
+    units,
+  } = groupPosterior(
+    observed.map((value) => (at) => Math.exp(-0.5 * ((at - value) / 0.2) ** 2)),
+    0.01,
+  );
+  const variance = mean(observed.map((value) => (value - mean(observed)) ** 2));
+  expectWithin([centre.estimate, spread.estimate], [mean(observed), Math.sqrt(variance - 0.04)], 0.01);
+  expectWithin(
+    units.map(({ estimate }) => estimate),
+    observed.map((value) => value + (0.04 / variance) * (mean(observed) - value)),
+    0.01,
+  );
+});
+
+// From scripts/jags-reference.js.
+test.each(fixture("jags.json"))("$name agrees with JAGS", ({ tables, mRatio, spread, units }) => {
+  const cells = tables.map((counts, subject) => ({
+    ...fitTable(counts, { resamples: 0 }),
+    counts,
+    isReference: true,
+    domain: null,
+    subject: String(subject),
+  }));
+  const [fit] = hierarchiesOf(cells);
+  const numbers = ({ estimate, interval }) => [interval[0], estimate, interval[1]];
+  expect(fit.converged).toBe(true);
+  expectWithin([...numbers(fit.mRatio), ...numbers(fit.spread)], [...mRatio, ...spread], 0.04);
+  expectWithin(
+    fit.units.flatMap(({ shrunken }) => numbers(shrunken)),
+    units.flat(),
+    0.05,
+  );
+});
+
+test("shrunken estimates of small domains are nearer the truth than raw ones", async () => {
+  const { normal } = seeded(2);
+  const truths = Array.from({ length: 16 }, () => 0.8 * Math.exp(0.15 * normal()));
+  const rows = truths.flatMap((mRatio, seed) =>
+    simulatedRows({
+      models: [{ name: "a", accuracy: 0.5, dPrime: 1.5, mRatio }],
+      datasets: [{ name: "set", domains: [[String(seed), 300]] }],
+      seed,
+    }).map((row) => row.with(3, `${seed}/${row[3]}`)),
+  );
+  const [group] = (await analyze([csv(PAPER_HEADER, rows)], { resamples: 0 })).hierarchies;
+  const error = (estimateOf) => mean(group.units.map((unit) => (estimateOf(unit) - truths[unit.name]) ** 2));
+  expect(error(({ shrunken }) => shrunken.estimate)).toBeLessThan(0.7 * error(({ mRatio }) => mRatio));
+  expectWithin(group.mRatio.estimate, 0.8, 0.12);
+});
