@@ -1,12 +1,13 @@
 import { groupBy, pairs } from "../base/collections.js";
 import { studyName } from "../inputs/trials/series.js";
-import { twoSidedP } from "../stats/bootstrap-p.js";
+import { isTooCoarse, twoSidedP } from "../stats/bootstrap-p.js";
 import { holm } from "../stats/multiplicity.js";
 import { percentileInterval } from "../stats/quantile.js";
 import type { TestableMeasure } from "../study/hypothesis-schema.js";
 import type { Estimate, Estimator } from "./cells/estimator.js";
 import { hasSignal } from "./cells/sample.js";
 import { isHeadline, type Slice } from "./cells/slices.js";
+import { ALPHA } from "./hypotheses/rule.js";
 import { scopeKey, scopeOf } from "./labels.js";
 import type { Adjusted, Difference, ModelComparison, Scope, SignalComparison } from "./results.js";
 
@@ -48,6 +49,7 @@ export function planModelComparisons(estimator: Estimator): () => ModelCompariso
     });
   return () =>
     adjusted(
+      estimator.settings.resamples,
       planned.flatMap(({ contrast, first, second }) => {
         const models: [string, string] = [first.cell.model, second.cell.model];
         const about = { ...scopeOf(first.slice), models, paired: shareQuestions(first.slice, second.slice), contrast };
@@ -68,6 +70,7 @@ export function planSignalComparisons(estimator: Estimator): () => SignalCompari
   );
   return () =>
     adjusted(
+      estimator.settings.resamples,
       planned.flatMap(({ first, second }) => {
         const signals: [string, string] = [first.cell.signal, second.cell.signal];
         const about = { ...scopeOf(first.slice), model: first.cell.model, signals, n: first.cell.n };
@@ -83,10 +86,12 @@ function shareQuestions(first: Slice, second: Slice): boolean {
   );
 }
 
-function adjusted<Row extends Scope & Difference>(rows: readonly Row[]): (Row & Adjusted)[] {
-  const families = groupBy(rows, (row) => scopeKey(row) + row.measure);
+function adjusted<Row extends Scope & Difference>(resamples: number, rows: readonly Row[]): (Row & Adjusted)[] {
+  const families = [...groupBy(rows, (row) => scopeKey(row) + row.measure).values()].filter(
+    ({ length }) => !isTooCoarse(resamples, length, ALPHA),
+  );
   const adjustedOf = new Map(
-    [...families.values()].flatMap((family) => holm(family.map(({ p }) => p)).map((p, index) => [family[index]!, p])),
+    families.flatMap((family) => holm(family.map(({ p }) => p)).map((p, index) => [family[index]!, p])),
   );
   return rows.map((row) => ({ ...row, adjustedP: adjustedOf.get(row) ?? null }));
 }

@@ -8,7 +8,7 @@ export const OPEN_RATIO_CAVEAT =
   "An M-ratio from open answers takes d′ and meta-d′ from the same table, so it sits near 1 whatever the model knows, and moves with the shape of the confidence distributions and with scoring errors. It serves to reproduce the paper; to judge or choose a model, read AUROC2 and meta-I2r.";
 
 /** Past these, sentences stop being a summary, and the tables serve better. */
-const MOST_DESCRIBED = { cells: 12, pairs: 6, scopes: 8 };
+const MOST_DESCRIBED = { cells: 8, pairs: 6, scopes: 8 };
 
 /** Plain sentences that the results support, each with its uncertainty. */
 export function findings(
@@ -75,8 +75,11 @@ function summarise(cells: readonly Cell[]): string {
 
 function describePairs(cells: readonly Cell[], comparisons: readonly ModelComparison[]): string[] {
   const tested = comparisons.filter(({ adjustedP }) => adjustedP !== null);
-  if (tested.length === 0) return [];
   const place = `On ${scopeLabel(cells[0]!)}`;
+  if (tested.length === 0)
+    return comparisons.some(({ p }) => p !== null)
+      ? [`${place}, comparing ${comparisons.length} pairs of models needs more resamples.`]
+      : [];
   const apart = tested.filter(({ adjustedP }) => adjustedP! < ALPHA);
   if (apart.length === 0) return [`${place}, the models cannot be told apart by AUROC2.`];
   if (tested.length > MOST_DESCRIBED.pairs)

@@ -63,7 +63,7 @@ export interface Difference {
 }
 
 export interface Adjusted {
-  /** By Holm's method, among the comparisons of one measure in one scope. */
+  /** By Holm's method, among the comparisons of one measure in one scope. Null if the resamples are too few for it. */
   adjustedP: number | null;
 }
 

@@ -164,6 +164,15 @@ test("models on the same questions are compared in pairs", async () => {
   expect(findings.join()).toMatch(/cannot be told apart/);
 });
 
+test("too few resamples for the correction are not taken for a lack of difference", async () => {
+  const { comparisons, findings } = await quick(
+    simulatedTrials({ models: [MODELS[0], { ...MODELS[1], dPrime: 0.2 }] }),
+    { resamples: 30 },
+  );
+  expect(comparisons.models.map(({ adjustedP }) => adjustedP)).toEqual(Array(5).fill(null));
+  expect(findings.at(-1)).toMatch(/needs more resamples/);
+});
+
 test("risk, coverage and the length confound, worked by hand", async () => {
   const rows = [
     [1, 0.9, 1],

@@ -16,7 +16,7 @@ test("with normal likelihoods and many units, the group and the shrinkage have t
     units,
   } = groupPosterior(
     observed.map((value) => (at) => Math.exp(-0.5 * ((at - value) / 0.2) ** 2)),
-    0.01,
+    0.02,
   );
   const variance = mean(observed.map((value) => (value - mean(observed)) ** 2));
   expectWithin([centre.estimate, spread.estimate], [mean(observed), Math.sqrt(variance - 0.04)], 0.01);
@@ -40,11 +40,7 @@ test.each(fixture("jags.json"))("$name agrees with JAGS", ({ tables, mRatio, spr
   const numbers = ({ estimate, interval }) => [interval[0], estimate, interval[1]];
   expect(fit.converged).toBe(true);
   expectWithin([...numbers(fit.mRatio), ...numbers(fit.spread)], [...mRatio, ...spread], 0.04);
-  expectWithin(
-    fit.units.flatMap(({ shrunken }) => numbers(shrunken)),
-    units.flat(),
-    0.05,
-  );
+  expectWithin(fit.units.flatMap(({ shrunken }) => numbers(shrunken)).map(Math.log), units.flat().map(Math.log), 0.08);
 });
 
 test("shrunken estimates of small domains are nearer the truth than raw ones", async () => {

@@ -1,3 +1,4 @@
+import { isTooCoarse } from "../../stats/bootstrap-p.js";
 import { holm } from "../../stats/multiplicity.js";
 import type { Hypothesis, TestableMeasure } from "../../study/hypothesis-schema.js";
 import type { Estimate } from "../cells/estimator.js";
@@ -52,11 +53,10 @@ export function untestable(about: Pick<Test, "label" | "models">, reason: string
 export function withHolm(tests: readonly Test[], resamples: number): Test[] {
   const adjusted = holm(tests.map(({ p }) => p ?? null));
   const family = adjusted.filter((p) => p !== null).length;
-  const isTooCoarse = (2 * family) / (resamples + 1) >= ALPHA;
   return tests.map((test, index) => {
     const adjustedP = adjusted[index] ?? null;
     if (adjustedP === null) return test;
-    if (isTooCoarse)
+    if (isTooCoarse(resamples, family, ALPHA))
       return untestable(
         { label: test.label, models: test.models },
         `${resamples} resamples are too few to correct for ${family} tests`,

@@ -43,6 +43,10 @@ export function seriesChannels(labels: readonly string[]): Record<"color" | "sha
     field: "series",
     type: "nominal",
     title: null,
+    // Long names mostly differ at their ends.
+    legend: {
+      labelExpr: "length(datum.label) > 34 ? slice(datum.label, 0, 12) + '…' + slice(datum.label, -21) : datum.label",
+    },
     scale: { domain: labels, range },
   });
   const dashes = labels.map((_, index) => DASHES[index % DASHES.length]);

@@ -16,6 +16,7 @@ export function differenceTable<Row extends Scope & Difference & Partial<Adjuste
   ];
   const survivors = (group: Row[]): string => {
     if (group[0]!.adjustedP === undefined) return "";
+    if (group.every(({ adjustedP }) => adjustedP === null)) return "not tested: too few trials or resamples";
     return (
       group
         .filter(({ adjustedP }) => (adjustedP ?? 1) < ALPHA)

@@ -12,7 +12,7 @@ html { scroll-padding-top: 6rem }
 label { display: flex; align-items: center; gap: .4rem; max-width: 100%; white-space: nowrap }
 select, input { font: inherit; min-width: 0; max-width: 20rem } input[type=number] { width: 5rem } input[type=range] { width: 16rem }
 output { font-weight: 600 }
-.scroll { overflow-x: auto; margin: .6rem 0 } #trials .scroll { max-height: 28rem }
+.scroll { overflow-x: auto; margin: .6rem 0 } #trials .scroll { max-height: 28rem } #trials td { overflow-wrap: anywhere; min-width: 4.5rem }
 table { border-collapse: collapse; font-size: .85rem }
 th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #e2e2e2 }
 th { vertical-align: bottom; border-bottom-color: #777; white-space: nowrap; position: sticky; top: 0; background: #fff }
@@ -21,7 +21,7 @@ th { vertical-align: bottom; border-bottom-color: #777; white-space: nowrap; pos
 figure { margin: 0; max-width: 100% } figure svg { display: block; max-width: 100%; height: auto }
 figcaption { font-size: .85rem; color: #595959; width: 0; min-width: 100% }
 summary { cursor: pointer; margin: .6rem 0; color: #005a8e }
-@media screen and (max-width: 40rem) { header { position: static } figure div { overflow-x: auto } figure.wide svg { max-width: none } }
+@media screen and (max-width: 40rem) { header { position: static } table { width: max-content } td { max-width: 14rem } figure div { overflow-x: auto } figure.wide svg { max-width: none } }
 @media print {
   body { font-size: 11px } table { font-size: 8px } th { white-space: normal } td { overflow-wrap: anywhere }
   figure, tr { break-inside: avoid } figure:not(.wide) { max-width: 31% } h2, h3 { break-after: avoid }
