@@ -24,6 +24,8 @@ temperatures: [0.1, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0]
 sampler: { maxTokens: 64, topK: 0, topP: 1, minP: 0.05, repeatPenalty: 1 }
 scorer: default
 seed: 42
+# Short answers leave room for wider waves, which keep the batches full for longer.
+engine: { questionsPerWave: 32 }
 
 hypotheses:
   - id: S1

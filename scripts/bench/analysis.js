@@ -21,9 +21,8 @@ export async function benchAnalysis() {
   const published = JSON.parse(readFileSync(packagePath("test", "fixtures", "paper-tables.json"), "utf8"));
   const tables = published.models.map(({ wrong, right }) => ({ s1: wrong, s2: right }));
   const script = packagePath("scripts", "bench", "time-metadpy.py");
-  const fits = JSON.parse(
-    execFileSync(pythonWith("metadpy==0.1.2"), [script], { input: JSON.stringify(tables), encoding: "utf8" }),
-  );
+  const python = pythonWith("metadpy==0.1.2", "arviz==0.22.0"); // metadpy imports arviz without declaring it.
+  const fits = JSON.parse(execFileSync(python, [script], { input: JSON.stringify(tables), encoding: "utf8" }));
   const peerSeconds = median(fits.map(({ seconds }) => seconds));
   const ours = [];
   for (const table of tables) ours.push(await timed(() => fitTable(table, { design: "open", resamples: RESAMPLES })));

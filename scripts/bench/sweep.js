@@ -11,7 +11,7 @@ import { planStudy } from "../../dist/tasks/plan.js";
 import { openPlainLoop } from "./plain-loop.js";
 import { timed, verdict } from "./timing.js";
 
-const WAVES = 4;
+const WAVES = 2;
 
 export async function benchSweep() {
   const { study, folder } = loadStudy(packagePath("prereg", "starter.yaml"));
