@@ -1,5 +1,5 @@
-import { randomBinomial } from "d3-random";
 import { sum } from "../base/collections.js";
+import { drawBinomial } from "./binomial.js";
 import type { Random } from "./random.js";
 
 /** Fills `weights` with how often each item comes up when as many are drawn with replacement. */
@@ -11,13 +11,11 @@ export function drawWeights(weights: Int32Array, random: Random): void {
 
 /** Fills `drawn` with the counts of a resample of the counted trials: one multinomial draw, whatever their number. */
 export function drawCounts(counts: readonly number[], drawn: Float64Array, random: Random): void {
-  // @stdlib's binomial sampler is biased from n·p = 10 on; d3's is not.
-  const binomial = randomBinomial.source(random);
   let weightLeft = sum(counts);
   let trialsLeft = weightLeft;
   for (let cell = 0; cell < counts.length; cell++) {
     const count = counts[cell]!;
-    drawn[cell] = count === 0 || trialsLeft === 0 ? 0 : binomial(trialsLeft, count / weightLeft)();
+    drawn[cell] = count === 0 || trialsLeft === 0 ? 0 : drawBinomial(trialsLeft, count / weightLeft, random);
     trialsLeft -= drawn[cell]!;
     weightLeft -= count;
   }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { drawBinomial } from "../../src/stats/binomial.js";
 import { twoSidedP } from "../../src/stats/bootstrap-p.js";
 import { holm } from "../../src/stats/multiplicity.js";
 import { pythonShuffle } from "../../src/stats/python-shuffle.js";
@@ -21,6 +22,8 @@ test.each([
   [15, 15],
   [30, 70],
   [2, 4998],
+  [600, 4400],
+  [300_000, 700_000],
 ])("a drawn count of %d against %d has the binomial mean and variance", (count, rest) => {
   const drawn = new Float64Array(3);
   const [centre, variance] = moments((random) => {
@@ -32,7 +35,21 @@ test.each([
   expectWithin(variance / expected, 1, 0.03);
 });
 
-test("so has the weight of a cluster", () => {
+test.each([
+  [1, 0.5],
+  [7, 0.02],
+  [12, 0.9],
+  [200, 0.3],
+])("even draws give Binomial(%d, %d) exactly", (trials, rate) => {
+  const counts = Array(trials + 1).fill(0);
+  for (let step = 0.5; step < 20_000; step++) counts[drawBinomial(trials, rate, () => step / 20_000)] += 1 / 20_000;
+  let expected = [1];
+  for (let trial = 0; trial < trials; trial++)
+    expected = [...expected, 0].map((share, k, all) => share * (1 - rate) + (all[k - 1] ?? 0) * rate);
+  expectWithin(counts, expected, 1e-4);
+});
+
+test("the weight of a cluster has the binomial mean and variance", () => {
   const weights = new Int32Array(10);
   const drawn = moments((random) => {
     drawWeights(weights, random);

@@ -7,7 +7,7 @@ import type { Cell, Measure } from "../results.js";
 import { type BatchTask, runBatches } from "./batch-runner.js";
 import { type Binning, givenLevels, quantileBins } from "./binning.js";
 import type { Resampled } from "./resample-cells.js";
-import { hasSignal, type Reading, Sample } from "./sample.js";
+import { hasSignal, type ObservedCell, type Reading, Sample } from "./sample.js";
 import type { Slice } from "./slices.js";
 
 const MOST_SAMPLES_PER_BATCH = 14;
@@ -122,13 +122,13 @@ export class Estimator {
   ): Promise<void> {
     const { resamples, seed } = this.settings;
     const clusters = numberQuestions(this.populations.get(population)!);
-    const completions: ((result: Resampled) => void)[] = [];
+    const completions: ObservedCell["complete"][] = [];
     const prepared = samples.map((estimates) => {
       const sample = new Sample(estimates[0]!.slice, estimates[0]!.reading, clusters);
       const jobs = estimates.map((estimate) => {
         const { slice, reading, keep } = estimate;
         const { job, complete } = sample.observe(this.binning(slice, reading), { ...this.settings, s: reading.s });
-        completions.push((result) => Object.assign(estimate, { cell: complete(result), draws: result.draws }));
+        completions.push(complete);
         return { ...job, keep: [...keep] };
       });
       return { ranked: sample.ranked, jobs };
@@ -139,7 +139,10 @@ export class Estimator {
       resamples,
       samples: prepared,
     });
-    for (const [index, result] of results.entries()) completions[index]!(result);
+    for (const [index, estimate] of samples.flat().entries()) {
+      estimate.cell = completions[index]!(results[index]!);
+      estimate.draws = results[index]!.draws;
+    }
   }
 }
 

@@ -27,7 +27,8 @@ export function gridTable(grid: Grid, isHeader: HeaderTest, frame: Pick<Table, "
   const header = start[headerIndex];
   const width = header?.cells.length ?? Math.max(...start.map(({ cells }) => cells.length));
   if (width > LIMITS.columns) throw new InputError(`${frame.path}: has over ${LIMITS.columns} columns, the limit.`);
-  const columns = header?.cells ?? Array.from({ length: width }, (_, column) => String(column + 1));
+  // A copy, since a slice of the file's text would keep all of it in memory.
+  const columns = structuredClone(header?.cells) ?? Array.from({ length: width }, (_, column) => String(column + 1));
   const notes = [...frame.notes];
   if (headerIndex > 0) notes.push(`The header is at ${frame.place(header!.position)}; what is above it was skipped.`);
 

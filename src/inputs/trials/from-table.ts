@@ -55,7 +55,7 @@ export function trialsFromTable(table: Table, options: TrialOptions): TrialFile 
       correct: outcome.correct,
       isS2: outcome.isS2,
       confidences: [confidence],
-      ...(tokens !== undefined && { tokens }),
+      tokens,
     });
   });
   for (const [column, count] of blanks)
@@ -88,8 +88,9 @@ export function trialsFromTable(table: Table, options: TrialOptions): TrialFile 
 function remembering<Value>(read: (cell: unknown) => Value): (cell: unknown) => Value {
   const known = new Map<unknown, Value>();
   return (cell) => {
-    const value = known.get(cell);
-    return value ?? known.set(cell, read(cell)).get(cell)!;
+    if (known.has(cell)) return known.get(cell)!;
+    // A copy, since a slice of the file's text would keep all of it in memory.
+    return known.set(cell, structuredClone(read(cell))).get(cell)!;
   };
 }
 

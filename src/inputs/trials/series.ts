@@ -28,7 +28,7 @@ export interface Trial {
   /** By the series' other scorers. */
   otherVerdicts?: boolean[];
   /** The answer's length. */
-  tokens?: number;
+  tokens?: number | undefined;
   /** For a reader of the report. */
   told?: { question: string; answer: string; expected: string };
 }
