@@ -25,33 +25,33 @@ const mean = (values) => sum(values) / values.length;
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
 function analyse(simulation, hypotheses = [], resamples = RESAMPLES) {
-  const series = [...groupBy(simulate({ ...NO_EFFECTS, ...simulation }), ({ truth }) => truth.model)].map(
-    ([model, cells]) => ({
-      ...{
-        task: "open",
-        model,
-        dataset: "set",
-        design: "open",
-        scorer: null,
-        otherScorers: [],
-        isPaired: true,
-        isSimulated: true,
-      },
-      signals: [{ name: "nlp", scale: "log-probability", look: null }],
-      trials: cells.flatMap(({ truth: { temperature, domain }, trials }) =>
-        trials.map(({ question, correct, nlp }) => ({
-          question: String(question),
-          temperature,
-          domain: domain || null,
-          subject: null,
-          by: null,
-          correct,
-          isS2: null,
-          confidences: [nlp],
-        })),
-      ),
-    }),
-  );
+  const series = [
+    ...groupBy(simulation.cells ?? simulate({ ...NO_EFFECTS, ...simulation }), ({ truth }) => truth.model),
+  ].map(([model, cells]) => ({
+    ...{
+      task: "open",
+      model,
+      dataset: "set",
+      design: "open",
+      scorer: null,
+      otherScorers: [],
+      isPaired: true,
+      isSimulated: true,
+    },
+    signals: [{ name: "nlp", scale: "log-probability", look: null }],
+    trials: cells.flatMap(({ truth: { temperature, domain }, trials }) =>
+      trials.map(({ question, correct, nlp }) => ({
+        question: String(question),
+        temperature,
+        domain: domain || null,
+        subject: null,
+        by: null,
+        correct,
+        isS2: null,
+        confidences: [nlp],
+      })),
+    ),
+  }));
   const study = studySchema.parse({
     name: "validation",
     seed: simulation.seed,
@@ -130,12 +130,12 @@ async function tests() {
 
 async function groups() {
   printRow(
-    "units",
+    "domains",
     "trials each",
     "group M",
     "its mean estimate",
     "covers it",
-    "covers a unit's M",
+    "covers a domain's M",
     "error, raw",
     "error, shrunken",
   );
@@ -147,14 +147,19 @@ async function groups() {
     for (let seed = 1; seed <= DATA_SETS.groups; seed++) {
       const normal = randomNormal.source(seededRandom(seed))();
       const truths = Array.from({ length: count }, () => mRatio * Math.exp(0.2 * normal()));
-      const cells = [];
-      for (const [unit, truth] of truths.entries()) {
-        const [cell] = (
-          await analyse({ models: modelsOf([truth], 1.5), datasets: questions(trials), seed: 100 * seed + unit }, [], 0)
-        ).cells;
-        cells.push({ ...cell, domain: String(unit) });
-      }
-      fits.push(...hierarchiesOf(cells));
+      const cells = truths.map((ratio, unit) => {
+        const [own] = simulate({
+          ...NO_EFFECTS,
+          models: modelsOf([ratio], 1.5),
+          datasets: questions(trials),
+          seed: 100 * seed + unit,
+        });
+        return {
+          truth: { ...own.truth, domain: String(unit) },
+          trials: own.trials.map((trial) => ({ ...trial, question: `${unit}/${trial.question}` })),
+        };
+      });
+      fits.push(...hierarchiesOf((await analyse({ models: modelsOf([mRatio]), cells, seed }, [], 0)).cells));
       units.push(
         ...fits
           .at(-1)
