@@ -1,6 +1,6 @@
 // Resampling against metadpy's fit, and the whole analysis of the paper's shape at one and ten times its size.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hashFiles, packagePath } from "../../dist/base/files.js";
@@ -50,6 +50,7 @@ export async function benchAnalysis() {
     const paper = await analyse(5000);
     verdict("in metadpy fits", paper.seconds / peerSeconds, { atMost: 250 });
     verdict("peak GB", paper.gigabytes, { atMost: 1 });
+    verdict("MB of report", statSync(join(folder, "out", "report.html")).size / 1e6, { atMost: 5 });
     console.log(
       `  results.json is ${(await analyse(5000, "--threads", "1")).hash === paper.hash ? "the same" : "DIFFERENT"} on one thread`,
     );

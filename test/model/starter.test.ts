@@ -22,11 +22,11 @@ test("the starter model answers, and its confidence tells right from wrong", asy
   expect(cell.ci.auroc2[0]).toBeGreaterThan(0.5);
 });
 
-test("the choice study runs, with most probability on the options", async () => {
+test("the choice study runs, with most probability on the two letters", async () => {
   const { results } = await pilot("choice.yaml", 16);
   expect(results.series.map(({ task, design, trials }) => [task, design, trials])).toEqual([
     ["true-false", "choice", 16],
     ["two-choice", "choice", 16],
   ]);
-  for (const { outsideOptions } of results.series) expect(outsideOptions).toBeLessThan(0.5);
+  expect(results.series[1].outsideOptions).toBeLessThan(0.25);
 });

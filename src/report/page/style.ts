@@ -23,7 +23,7 @@ figcaption { font-size: .85rem; color: #595959; width: 0; min-width: 100% }
 summary { cursor: pointer; margin: .6rem 0; color: #005a8e }
 @media screen and (max-width: 40rem) { header { position: static } table { width: max-content } td { max-width: 14rem } figure div { overflow-x: auto } figure.wide svg { max-width: none } }
 @media print {
-  body { font-size: 11px } table { font-size: 8px } th { white-space: normal } td { overflow-wrap: anywhere }
+  body { font-size: 11px } table, figcaption { font-size: 8px } th { white-space: normal } td { overflow-wrap: anywhere }
   figure, tr { break-inside: avoid } figure:not(.wide) { max-width: 31% } h2, h3 { break-after: avoid }
   header, th { position: static } .scroll { overflow: visible } .on-screen, .filters, #threshold { display: none }
   .simulated { position: fixed; bottom: 0; right: 0; padding: 0 .3rem; color: #8a1c00; background: #fff }
