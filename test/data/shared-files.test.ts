@@ -44,7 +44,8 @@ test.each([
   ["lm-eval-arc-easy-dummy.jsonl", 5, { n: 5 }],
   ["confdb-Adler_2018_Expt1.csv", 12_960, { design: "choice" }, 3],
   ["confdb-Faivre_2018_bioRxiv.csv", 8092, { design: "choice" }, 37],
-  ["confdb-Rouault_2019.csv", 26_280, { design: "choice", n: 12_960 }, 73],
+  // One of its 73 people gave no confidence at all.
+  ["confdb-Rouault_2019.csv", 26_280, { design: "choice", n: 12_960 }, 72],
   ["confdb-Sherman_2016_JN.csv", 6612, { design: "choice" }, 19],
   ["metadpy-rm.txt", 4000, { design: "choice", n: 4000 }, 20],
 ])("%s has %d trials", async (file, read, pooled, subjects = 0) => {
