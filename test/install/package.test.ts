@@ -1,6 +1,6 @@
-// The package as a user gets it, outside the checkout. The git URL installs the last commit.
+// The package as a user gets it, outside the checkout.
 import { execFileSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -19,13 +19,25 @@ const npm = (cwd, ...args) =>
 const listing = (folder) =>
   readdirSync(folder, { recursive: true }).map((file) => [file, statSync(join(folder, file)).mtimeMs]);
 
+/** The sources as they are now, committed to a repository of their own. */
+function repository() {
+  const folder = scratch();
+  const sources =
+    "package.json package-lock.json tsconfig.json .gitignore src scripts prereg data/starter-questions.jsonl models/catalogue.yaml";
+  for (const path of sources.split(" ")) cpSync(packagePath(path), join(folder, path), { recursive: true });
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"];
+  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Sources"]])
+    execFileSync("git", args, { cwd: folder, stdio: "pipe" });
+  return folder;
+}
+
 test.each([
   [
     "npm pack",
     (folder) =>
       join(folder, JSON.parse(npm(packagePath(), "pack", "--json", "--pack-destination", folder))[0].filename),
   ],
-  ["a git URL", () => `git+${pathToFileURL(packagePath()).href.replace(/\/$/, "")}`],
+  ["a git URL", () => `git+${pathToFileURL(repository()).href}`],
 ])("installed from %s, it runs the starter study and writes nothing into its own folder", (_, sourceIn) => {
   const folder = scratch();
   write("package.json", '{"type": "module"}', folder);
