@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { errorCode, InputError, WorkError } from "../base/errors.js";
 import { packageVersion } from "../base/files.js";
@@ -17,6 +18,9 @@ import { addSimulate } from "./commands/simulate.js";
 import { printError } from "./terminal.js";
 
 const EXIT = { failed: 1, badInput: 2, SIGINT: 130, SIGTERM: 143 };
+
+// Left alone, V8 lets garbage grow to several times the trials that an analysis holds.
+setFlagsFromString("--heap-growing-percent=40");
 
 const program = new Command("metacog")
   .description("Does a language model know when it is right?")
