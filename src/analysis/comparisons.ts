@@ -80,10 +80,9 @@ export function planSignalComparisons(estimator: Estimator): () => SignalCompari
 }
 
 function shareQuestions(first: Slice, second: Slice): boolean {
+  if (!first.series.isPaired || !second.series.isPaired) return false;
   const questions = new Set(first.trials.map(({ question }) => question));
-  return (
-    first.series.isPaired && second.series.isPaired && second.trials.some(({ question }) => questions.has(question))
-  );
+  return second.trials.some(({ question }) => questions.has(question));
 }
 
 function adjusted<Row extends Scope & Difference>(resamples: number, rows: readonly Row[]): (Row & Adjusted)[] {

@@ -27,10 +27,13 @@ export interface StudyFlags extends QuestionOptions {
   threads?: number;
 }
 
+function isRemote(source: string): boolean {
+  return /^(hf:|https:)/.test(source);
+}
+
 /** A path on the command line starts from the working folder, not from the study's. */
 function anchored(source: string): string {
-  const isRemote = /^(hf:|https:)/.test(source);
-  return !isRemote && (existsSync(source) || /[\\/]/.test(source)) ? resolve(source) : source;
+  return !isRemote(source) && (existsSync(source) || /[\\/]/.test(source)) ? resolve(source) : source;
 }
 
 export function modelFromFlag(source: string): StudyModel {
@@ -90,7 +93,7 @@ export function studyFromFlags(path: string | undefined, flags: StudyFlags): Loa
 function adHocStudy(models: readonly StudyModel[] | undefined, questions: readonly string[] | undefined): LoadedStudy {
   if (!models || !questions) throw new InputError("Name a study file, or give both --model and --questions.");
   const datasets = numbered(
-    questions.map((source) => datasetSchema.parse(/^(hf:|https:)/.test(source) ? source : resolve(source))),
+    questions.map((source) => datasetSchema.parse(isRemote(source) ? source : resolve(source))),
   );
   const name = `${models.map((model) => model.name).join("+")}-on-${datasets.map((dataset) => fileStem(dataset.name)).join("+")}`;
   const study = parseStudy({ name, models, datasets }, ({ path, message }) => {

@@ -1,7 +1,7 @@
 import { SingleBar } from "cli-progress";
 import { formatCount } from "../analysis/labels.js";
 import type { Observer, Progress } from "../base/observer.js";
-import { plainLine, shortened } from "../base/plain-text.js";
+import { plainLine, shortened, unicodeEscape } from "../base/plain-text.js";
 import type { TextTable } from "../report/tables.js";
 
 /** Without a terminal, progress is a line now and then. */
@@ -20,8 +20,7 @@ export function printLines(lines: readonly string[]): void {
 export function printResult(json: boolean | undefined, result: unknown, lines: () => readonly string[]): void {
   if (!json) return void printLines(lines());
   // JSON escapes the first 32 control characters, but terminals obey the next ones too.
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  console.log(JSON.stringify(result, null, 2).replace(/[\x7f-\x9f]/g, escaped));
+  console.log(JSON.stringify(result, null, 2).replace(/[\x7f-\x9f]/g, unicodeEscape));
 }
 
 export function tableLines({ columns, rows }: TextTable): string[] {

@@ -1,6 +1,6 @@
 import { InputError } from "../base/errors.js";
 import { textList } from "./questions/text-list.js";
-import { ColumnFinder, hasColumn, usualNames } from "./tables/columns.js";
+import { ColumnFinder, describeColumns, hasColumn, usualNames } from "./tables/columns.js";
 import { readTable } from "./tables/read-table.js";
 import { cellBoolean, cellText, isMissing, quoteCell } from "./values.js";
 
@@ -55,9 +55,7 @@ export async function readJudgments(
     });
   });
   if (judgments.length === 0) throw new InputError(`${path}: holds no verdicts. Fill in "${table.columns[verdict!]}".`);
-  const columns = `Columns: ${Object.entries(finder.taken)
-    .map(([role, column]) => `${role} = ${column}`)
-    .join("; ")}.`;
+  const columns = describeColumns(finder.taken);
   return {
     judgments,
     leftOut,

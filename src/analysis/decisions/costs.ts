@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections.js";
+import { compareText, groupBy } from "../../base/collections.js";
 import {
   type Answer,
   crossFit,
@@ -51,7 +51,7 @@ export function cheapestThresholds(answers: readonly Answer[], prices: Prices): 
     .flatMap(([domain, own]) =>
       domain !== null && own.length >= SMALLEST_DOMAIN ? [{ domain, threshold: best(own) }] : [],
     )
-    .sort((a, b) => (a.domain < b.domain ? -1 : 1));
+    .sort((a, b) => compareText(a.domain, b.domain));
   return { threshold: best(answers), domains };
 }
 

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { sum } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Observer } from "../../base/observer.js";
 import { calibrate } from "../../stats/calibration.js";
@@ -211,7 +212,7 @@ function assess(
       ...cheapestThresholds(answers, prices),
       cost: meanOf(values),
       coverage: meanOf(handling.map(({ isAnswered }) => Number(isAnswered))),
-      answerAll: all.reduce((total, cost) => total + cost) / all.length,
+      answerAll: sum(all) / all.length,
       reviewAll: prices.review,
       againstAnswerAll: meanOf(values.map((cost, index) => cost - all[index]!)),
     };

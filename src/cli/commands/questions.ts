@@ -4,6 +4,7 @@ import { groupBy } from "../../base/collections.js";
 import { shortened } from "../../base/plain-text.js";
 import { type Question, type QuestionOptions, withoutPlace } from "../../inputs/questions/question.js";
 import { readQuestions } from "../../inputs/questions/read-questions.js";
+import { describeColumns } from "../../inputs/tables/columns.js";
 import { addCommand, addQuestionOptions, type JsonFlag, questionOptionsOf } from "../arguments.js";
 import { printError, printResult } from "../terminal.js";
 
@@ -18,9 +19,7 @@ export function addQuestions(program: Command): void {
   );
   addQuestionOptions(command).action(async (path: string, flags: QuestionOptions & JsonFlag) => {
     const { questions, columns, notes } = await readQuestions(path, questionOptionsOf(flags));
-    const roles = `Columns: ${Object.entries(columns)
-      .map(([role, column]) => `${role} = ${column}`)
-      .join("; ")}.`;
+    const roles = describeColumns(columns);
     if (flags.json) for (const line of [roles, ...notes]) printError(line);
     printResult(flags.json, questions.map(withoutPlace), () => [
       `${formatCount(questions.length)} questions.`,

@@ -79,3 +79,9 @@ export class ColumnFinder {
     return new InputError(`${path}: ${problem}. ${found} Name the column with --${role}-column.`);
   }
 }
+
+/** Which column was taken for which role, as a sentence. */
+export function describeColumns(columns: Readonly<Record<string, string>>): string {
+  const roles = Object.entries(columns).map(([role, column]) => `${role} = ${column}`);
+  return `Columns: ${roles.join("; ")}.`;
+}
