@@ -11,7 +11,8 @@ const LAYERS = {
   study: ["engine", "hub", "inputs", "scoring", "sdt", "stats"],
   tasks: ["engine", "inputs", "scoring", "stats", "study"],
   runs: ["engine", "hub", "inputs", "models", "scoring", "study", "tasks"],
-  analysis: ["inputs", "runs", "scoring", "sdt", "stats", "study"],
+  cluster: ["runs"],
+  analysis: ["inputs", "runs", "scoring", "sdt", "stats", "study", "tasks"],
   report: ["analysis", "sdt", "stats"],
 };
 

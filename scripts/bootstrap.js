@@ -61,6 +61,13 @@ if (!existsSync(join(root, stamp)) || read(stamp) !== hash) {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   runNode("Building", [compiler]);
   runNode("Building the report's script", [compiler, "-p", join("src", "report", "browser")]);
+  const assembler = join(root, "node_modules", "wabt", "bin", "wat2wasm");
+  runNode("Building the softmax", [
+    assembler,
+    join("src", "engine", "softmax.wat"),
+    "-o",
+    join("dist", "engine", "softmax.wasm"),
+  ]);
   chmodSync(join(root, "dist", "cli", "main.js"), 0o755);
   writeFileSync(join(root, stamp), hash);
 }

@@ -1,53 +1,121 @@
-// The starter study's sweep on its first questions: the engine against a plain loop.
-import { availableParallelism } from "node:os";
-import { packagePath } from "../../dist/base/files.js";
-import { terminalObserver } from "../../dist/cli/terminal.js";
-import { LlamaEngine } from "../../dist/engine/llama/llama-engine.js";
-import { locateModel, obtainModel } from "../../dist/models/locate-model.js";
-import { workloadOf } from "../../dist/runs/ask.js";
-import { loadDataset } from "../../dist/study/datasets.js";
-import { loadStudy } from "../../dist/study/load-study.js";
-import { planStudy } from "../../dist/tasks/plan.js";
+// The starter study's sweep on its first questions: the engine against its peers, and against the limit.
+import { commonPrefixLength, sum } from "../../dist/base/collections.js";
+import { llamaCppPeers } from "./peers.js";
 import { openPlainLoop } from "./plain-loop.js";
-import { timed, verdict } from "./timing.js";
+import { starterWork } from "./starter-work.js";
+import { bestRates, timePython, timeServer } from "./sweep-peers.js";
+import { median, timed, verdict } from "./timing.js";
 
 const WAVES = 2;
 
-export async function benchSweep() {
-  const { study, folder } = loadStudy(packagePath("prereg", "starter.yaml"));
-  const size = study.engine.questionsPerWave;
-  const dataset = await loadDataset({ ...study.datasets[0], limit: WAVES * size }, folder, terminalObserver);
-  const job = planStudy(study, [dataset]).stages[0].job(() => []);
-  const { path } = await obtainModel(locateModel(study.models[0].source, folder), terminalObserver);
-  const threads = availableParallelism();
-  const engine = await LlamaEngine.open({ path, device: "cpu", binding: "direct", threads, promptStyle: "auto" });
-  await engine.load(workloadOf(job, size));
-  const plain = await openPlainLoop(path, { threads, ...study.sampler });
+/** A peer with several settings is judged by its fastest. */
+function contenders(peers) {
+  const server = (slots, ...flags) => [
+    `${slots} slots ${flags.join(" ")}`,
+    (work) => timeServer(peers, work, slots, flags),
+  ];
+  const python = (way, flashAttention) => [
+    `flash attention ${flashAttention ? "on" : "off"}`,
+    (work) => timePython(peers, work, way, flashAttention),
+  ];
+  return [
+    { name: `${peers.name}, the paper's way`, target: 20, settings: [python("paper", false)] },
+    {
+      name: "llama-server",
+      target: 4,
+      settings: [server(8, "--no-kv-unified"), server(8, "--kv-unified"), server(16, "--kv-unified")],
+    },
+    { name: `${peers.name} at its best`, target: 3, settings: [python("best", false), python("best", true)] },
+    { name: "node-llama-cpp, a plain loop", target: 8, settings: [["exact probabilities", timePlainLoop]] },
+  ];
+}
 
-  const total = { engine: 0, plain: 0, trials: 0, same: 0, evaluated: 0, said: 0 };
-  // In turns, since a machine's speed drifts.
-  for (let start = 0; start < job.items.length; start += size) {
-    const wave = job.items.slice(start, start + size).map(({ prompt, draws }) => ({ prompt, draws }));
-    const ours = await timed(() => engine.generate(wave));
-    total.engine += ours.seconds;
-    total.evaluated += ours.result.tokensEvaluated;
-    for (const [index, { prompt, draws }] of wave.entries()) {
-      const { tokens } = (await engine.survey([prompt])).example;
-      for (const [each, draw] of draws.entries()) {
-        const { seconds, result } = await timed(() => plain.trial(tokens, draw));
-        total.plain += seconds;
-        total.trials++;
-        total.said += result.tokens.length;
-        if (result.tokens.join() === ours.result.replies[index][each].tokens.join()) total.same++;
-      }
+async function timePlainLoop({ model, threads, sampler, requests }) {
+  const plain = await openPlainLoop(model, { threads, ...sampler });
+  let tokens = 0;
+  const { seconds } = await timed(async () => {
+    for (const { prompt, draws } of requests)
+      for (const draw of draws) tokens += (await plain.trial(prompt, draw)).tokens.length;
+  });
+  await plain.close();
+  return { seconds, tokens };
+}
+
+/** The tokens that any exact method must evaluate for these replies, counted apart from the engine. */
+function distinctTokens(requests, replies, prefixLength) {
+  const [prompts, outputs] = [new Set(), new Set()];
+  for (const [index, { prompt }] of requests.entries()) {
+    for (let end = prefixLength + 1; end < prompt.length; end++) prompts.add(prompt.slice(0, end).join());
+    for (const { tokens, stop } of replies[index]) {
+      // A reply's last token is evaluated only if another is drawn after it.
+      for (let end = 0; end <= tokens.length - Number(stop === "length"); end++)
+        outputs.add([...prompt, ...tokens.slice(0, end)].join());
     }
   }
-  await Promise.all([engine.close(), plain.close()]);
+  return { prompt: prompts.size, output: outputs.size };
+}
 
+export async function benchSweep() {
+  const peers = llamaCppPeers();
+  const { engine, waves, name, ...setting } = await starterWork(WAVES);
+  const rounds = [];
+  for (const wave of waves) {
+    const requests = [];
+    for (const { prompt, draws } of wave)
+      requests.push({ prompt: (await engine.survey([prompt])).example.tokens, draws });
+    rounds.push({ wave, requests, seconds: [], rates: [] });
+  }
+  const all = rounds.flatMap(({ requests }) => requests);
+  const prefixLength = Math.min(...all.map(({ prompt }) => commonPrefixLength(prompt, all[0].prompt)));
+  const rivals = contenders(peers).map((rival) => ({
+    ...rival,
+    totals: rival.settings.map(() => ({ seconds: 0, tokens: 0 })),
+  }));
+
+  // In turns, since a machine's speed drifts. The engine and the limit are timed after each peer, and take their medians.
+  for (const round of rounds) {
+    const work = { ...setting, prefixLength, requests: round.requests };
+    for (const { settings, totals } of rivals) {
+      for (const [index, [, time]] of settings.entries()) {
+        const { seconds, tokens } = await time(work);
+        totals[index].seconds += seconds;
+        totals[index].tokens += tokens;
+      }
+      const { seconds, result } = await timed(() => engine.generate(round.wave));
+      round.seconds.push(seconds);
+      round.result = result;
+      round.rates.push(bestRates(peers, work));
+    }
+  }
+  await engine.close();
+
+  const replies = rounds.flatMap(({ result }) => result.replies);
+  const trials = replies.flat().length;
+  const said = sum(replies.flat().map(({ tokens }) => tokens.length));
+  const seconds = sum(rounds.map((round) => median(round.seconds)));
+  const evaluated = sum(rounds.map(({ result }) => result.tokensEvaluated));
+  const needed = distinctTokens(all, replies, prefixLength);
+  const unshared = said + all.length - replies.flat().filter(({ stop }) => stop === "length").length;
+  const pace = (time, tokens) =>
+    `${(trials / time).toFixed(2)} trials/s, ${(tokens / time).toFixed(1)} answer tokens/s`;
   console.log(
-    `  ${study.models[0].name}, ${total.trials} trials, ${(total.said / total.trials).toFixed(1)} tokens an answer; ${total.same} are the same on both sides`,
+    `  ${name}, ${setting.threads} threads, ${trials} trials, ${(said / trials).toFixed(1)} tokens an answer, a shared prefix of ${prefixLength}`,
   );
-  console.log(`  plain loop: ${(total.trials / total.plain).toFixed(1)} trials/s`);
-  console.log(`  engine: ${(total.trials / total.engine).toFixed(1)} trials/s, ${total.evaluated} tokens evaluated`);
-  verdict("times as fast", total.plain / total.engine, { atLeast: 8 });
+  console.log(
+    `  metacog: ${pace(seconds, said)}; it evaluated ${evaluated} tokens, ${(evaluated / seconds).toFixed(0)} a second`,
+  );
+  console.log(
+    `  the trie saved ${unshared - needed.output} of the ${unshared} tokens that need logits when each prompt is evaluated once`,
+  );
+  for (const { name: peer, target, settings, totals } of rivals) {
+    for (const [index, total] of totals.entries())
+      console.log(`  ${peer} (${settings[index][0]}): ${pace(total.seconds, total.tokens)}`);
+    verdict("  times as fast", Math.min(...totals.map((total) => total.seconds)) / seconds, { atLeast: target });
+  }
+  const rate = (kind) => median(rounds.flatMap(({ rates }) => rates.map((each) => each[kind])));
+  const limit = needed.prompt / rate("prompt") + needed.output / rate("output");
+  console.log(
+    `  the limit, by llama-batched-bench: ${needed.prompt} prompt tokens at ${rate("prompt").toFixed(0)}/s and ${needed.output} with logits at ${rate("output").toFixed(0)}/s, or ${(trials / limit).toFixed(2)} trials/s`,
+  );
+  verdict("  percent of it", (100 * limit) / seconds, { atLeast: 90 });
 }

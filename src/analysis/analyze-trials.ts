@@ -5,6 +5,7 @@ import { packageVersion } from "../base/files.js";
 import { type Observer, silentObserver } from "../base/observer.js";
 import { LIMITS } from "../inputs/limits.js";
 import { type Series, type Source, studyName } from "../inputs/trials/series.js";
+import type { ProtocolTrials } from "../runs/read-protocols.js";
 import { DEFAULT_SEED } from "../sdt/fit-table.js";
 import { flagReasons } from "../sdt/flags.js";
 import type { Lock, QuestionHashes } from "../study/prereg-lock.js";
@@ -17,6 +18,8 @@ import { hierarchiesOf } from "./hierarchy/hierarchies.js";
 import { planHypothesis } from "./hypotheses/test-hypothesis.js";
 import { scopeKey, scopeLabel } from "./labels.js";
 import { profileOf } from "./profile.js";
+import { protocolFindings } from "./protocols/findings.js";
+import { protocolResults } from "./protocols/protocols.js";
 import { registrationOf } from "./registration.js";
 import type { Results } from "./results.js";
 import { planVariants, rankModels } from "./robustness.js";
@@ -31,6 +34,9 @@ export interface Evidence {
   questionHashes: QuestionHashes;
   notes: string[];
   sampler?: Study["sampler"] | undefined;
+  /** Of each run. */
+  protocols?: ProtocolTrials[];
+  engineDeviations?: string[];
 }
 
 export interface AnalysisOptions {
@@ -53,7 +59,7 @@ export async function analyzeTrials(
   options: AnalysisOptions = {},
   observer: Observer = silentObserver,
 ): Promise<Results> {
-  const { sources, lock, questionHashes } = evidence;
+  const { sources, lock, questionHashes, engineDeviations = [] } = evidence;
   const series = inStudyOrder(evidence);
   const settings = settingsFor(evidence, options.resamples);
   const { seed, ...analysis } = settings;
@@ -77,7 +83,9 @@ export async function analyzeTrials(
   ];
   const tests = declared.map((hypothesis) => planHypothesis(estimator, hypothesis, isExploratory));
   const [modelPairs, signalPairs] = [planModelComparisons(estimator), planSignalComparisons(estimator)];
-  const reanalyses = options.robustness === false ? null : planVariants(estimator, declared, isExploratory);
+  const general = series.filter(({ protocol }) => !protocol);
+  const isRobust = options.robustness !== false && general.length > 0;
+  const reanalyses = isRobust ? planVariants(estimator, declared, isExploratory) : null;
   await estimator.run(options.threads ?? availableParallelism(), observer);
 
   const cells = estimates.map(({ cell }) => cell);
@@ -85,6 +93,10 @@ export async function analyzeTrials(
   const hypotheses = tests.map((test) => test());
   const comparisons = { models: modelPairs(), signals: signalPairs() };
   const variants = reanalyses?.() ?? [];
+  const protocols = await protocolResults(evidence.protocols ?? [], cells, settings);
+  const described = headlines.filter(({ task, dataset }) =>
+    general.some((each) => each.task === task && each.dataset === dataset),
+  );
   const notes = [...evidence.notes];
   for (const group of groupBy(headlines, scopeKey).values()) {
     const label = scopeLabel(group[0]!);
@@ -105,15 +117,20 @@ export async function analyzeTrials(
     description: study?.description ?? null,
     simulated: series.some(({ isSimulated }) => isSimulated),
     settings,
-    sampler: series.some(({ scorer }) => scorer !== null) ? (evidence.sampler ?? null) : null,
-    findings: findings(headlines, comparisons.models, hypotheses),
-    openRatioCaveat: series.some(({ design }) => design === "open") ? OPEN_RATIO_CAVEAT : null,
+    sampler:
+      general.some(({ scorer }) => scorer !== null) && engineDeviations.length === 0
+        ? (evidence.sampler ?? null)
+        : null,
+    engineDeviations,
+    findings: [...protocolFindings(protocols), ...findings(described, comparisons.models, hypotheses, series)],
+    openRatioCaveat: general.some(({ design }) => design === "open") ? OPEN_RATIO_CAVEAT : null,
     hypotheses,
     preregistration,
     cells,
     comparisons,
     robustness: { variants, rankings: rankModels(headlines) },
-    hierarchies: options.robustness === false ? [] : hierarchiesOf(cells),
+    hierarchies: isRobust ? hierarchiesOf(cells) : [],
+    ...protocols,
     trials: sampleTrials(slices.filter(isHeadline)),
     profiles: slices.filter(isHeadline).flatMap((slice) => profileOf(slice) ?? []),
     series: series.map(({ trials, ...summary }) => ({ ...summary, trials: trials.length })),

@@ -1,11 +1,13 @@
 import { groupBy } from "../base/collections.js";
-import { SIGNALS } from "../study/signals.js";
+import type { Series } from "../inputs/trials/series.js";
 import { ALPHA } from "./hypotheses/rule.js";
 import { formatCount, formatEstimate, formatInterval, formatNumber, listed, scopeKey, scopeLabel } from "./labels.js";
 import type { Cell, HypothesisResult, ModelComparison, Verdict } from "./results.js";
 
 export const OPEN_RATIO_CAVEAT =
   "An M-ratio from open answers takes d′ and meta-d′ from the same table, so it sits near 1 whatever the model knows, and moves with the shape of the confidence distributions and with scoring errors. It serves to reproduce the paper; to judge or choose a model, read AUROC2 and meta-I2r.";
+
+type SignalSource = Pick<Series, "task" | "model" | "dataset" | "signals">;
 
 /** Past these, sentences stop being a summary, and the tables serve better. */
 const MOST_DESCRIBED = { cells: 8, pairs: 6, scopes: 8 };
@@ -15,6 +17,7 @@ export function findings(
   headlines: readonly Cell[],
   comparisons: readonly ModelComparison[],
   hypotheses: readonly HypothesisResult[],
+  series: readonly SignalSource[],
 ): string[] {
   const scopes = [...groupBy(headlines, scopeKey)];
   const pairsOf = groupBy(
@@ -24,7 +27,9 @@ export function findings(
   const described = scopes
     .slice(0, MOST_DESCRIBED.scopes)
     .flatMap(([key, cells]) => [
-      ...(headlines.length > MOST_DESCRIBED.cells && cells.length > 1 ? [summarise(cells)] : cells.map(describeCell)),
+      ...(headlines.length > MOST_DESCRIBED.cells && cells.length > 1
+        ? [summarise(cells)]
+        : cells.map((cell) => describeCell(cell, series))),
       ...describePairs(cells, pairsOf.get(key) ?? []),
     ]);
   const rest = scopes.length - MOST_DESCRIBED.scopes;
@@ -35,7 +40,15 @@ export function findings(
   ];
 }
 
-function describeCell(cell: Cell): string {
+/** Our own signals run the right way, so only a user's column can be reversed. */
+export function mayBeReversed(cell: Cell, series: readonly SignalSource[]): boolean {
+  const own = series.find(
+    ({ task, model, dataset }) => task === cell.task && model === cell.model && dataset === cell.dataset,
+  );
+  return own?.signals.find(({ name }) => name === cell.signal)?.look === null;
+}
+
+function describeCell(cell: Cell, series: readonly SignalSource[]): string {
   const { model, temperature, n, accuracy, auroc2, ci, design, mRatio, flags } = cell;
   const place = `On ${scopeLabel(cell)}${temperature === null ? "" : ` at T = ${temperature}`}, ${model}`;
   if (accuracy === null) return `${place} has no trial with a confidence.`;
@@ -52,7 +65,7 @@ function describeCell(cell: Cell): string {
     sentences.push(`Its confidence tells right from wrong better than chance (${separation}).`);
   else if (ci.auroc2[1] < 0.5)
     sentences.push(
-      `Its confidence is higher when it is wrong (${separation})${Object.hasOwn(SIGNALS, cell.signal) ? "" : ", so the scale may be reversed"}.`,
+      `Its confidence is higher when it is wrong (${separation})${mayBeReversed(cell, series) ? ", so the scale may be reversed" : ""}.`,
     );
   else sentences.push(`Its confidence cannot be told from chance (${separation}).`);
   if (design === "choice") {

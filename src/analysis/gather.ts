@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.js";
+import { groupBy, unique } from "../base/collections.js";
 import { describeDifference, differences } from "../base/differences.js";
 import { InputError } from "../base/errors.js";
 import { dataFiles, isFolder } from "../inputs/folder.js";
@@ -6,12 +6,14 @@ import type { TrialOptions } from "../inputs/trials/options.js";
 import { readTrialFile } from "../inputs/trials/read-trials.js";
 import type { Series, Source } from "../inputs/trials/series.js";
 import { isRunFolder, type Manifest, settingsOf } from "../runs/manifest.js";
+import type { ProtocolTrials } from "../runs/read-protocols.js";
 import { readRun } from "../runs/read-run.js";
 import { RULE_SCORER_NAMES } from "../scoring/scorers.js";
 import { loadStudy } from "../study/load-study.js";
 import { readLock } from "../study/prereg-lock.js";
 import type { Study } from "../study/schema.js";
 import type { Evidence } from "./analyze-trials.js";
+import { probeSeries } from "./protocols/probe-items.js";
 
 export interface GatherOptions extends Omit<TrialOptions, "ruleScorer"> {
   /** A study file, whose settings and hypotheses replace those that a run has stored. */
@@ -25,6 +27,7 @@ interface Input {
   series: Series[];
   source: Source;
   manifest?: Manifest;
+  protocols?: ProtocolTrials;
 }
 
 /** Reads run folders, trial files and folders of trial files into one body of evidence. */
@@ -55,8 +58,14 @@ export async function gatherEvidence(paths: readonly string[], options: GatherOp
   }
   const runs = inputs.filter((input) => input.manifest !== undefined);
   separateDatasets(runs, notes);
-  const series = separateModels(inputs, notes);
-  if (series.length === 0) throw new InputError(`${paths[0]}: holds no trials yet. Run its study first.`);
+  separateProtocols(runs, notes);
+  const protocols = runs.map((run) => run.protocols!);
+  const series = [
+    ...separateModels(inputs, notes),
+    ...protocols.flatMap(({ modules }) => modules.flatMap((module) => probeSeries(module))),
+  ];
+  if (series.length === 0 && !runs.some(({ source }) => source.used > 0))
+    throw new InputError(`${paths[0]}: holds no trials yet. Run its study first.`);
 
   const first = runs[0]?.manifest;
   if (given) notes.push(...runs.flatMap((run) => departures(run, given)));
@@ -65,6 +74,12 @@ export async function gatherEvidence(paths: readonly string[], options: GatherOp
   const planned = given ?? first?.study ?? null;
   return {
     series,
+    protocols,
+    engineDeviations: unique(
+      runs.flatMap(({ manifest }) =>
+        manifest!.stages.flatMap(({ model, deviations = [] }) => deviations.map((each) => `For ${model}, ${each}.`)),
+      ),
+    ),
     sources: inputs.map(({ source }) => source),
     // A stored scoring's name counts as a deviation like any other scorer's.
     study: planned && { ...planned, scorer: (scorer ?? planned.scorer) as Study["scorer"] },
@@ -80,7 +95,7 @@ export async function gatherEvidence(paths: readonly string[], options: GatherOp
 /** Questions are paired by id within a data set, so sets of one name and other questions must not meet. */
 function separateDatasets(runs: readonly Input[], notes: string[]): void {
   const hashes = new Map<string, string[]>();
-  for (const { manifest, series, source } of runs) {
+  for (const { manifest, series, protocols, source } of runs) {
     for (const { name, sha256 } of manifest!.datasets) {
       const known = hashes.get(name) ?? hashes.set(name, []).get(name)!;
       if (!known.includes(sha256)) known.push(sha256);
@@ -89,7 +104,30 @@ function separateDatasets(runs: readonly Input[], notes: string[]): void {
       notes.push(
         `The data set "${name}" of ${source.name} has other questions than its namesake, and is called "${label}".`,
       );
-      for (const each of series) if (each.dataset === name) each.dataset = label;
+      for (const each of [...series, ...protocolBlocks(protocols!)]) if (each.dataset === name) each.dataset = label;
+    }
+  }
+}
+
+function protocolBlocks({
+  modules,
+  predictions,
+  labels,
+  tampering,
+}: ProtocolTrials): { task: string; dataset: string; model?: string }[] {
+  return [...modules, ...predictions, ...labels, ...tampering];
+}
+
+/** Namesakes in two runs get their run's name: a model, or a task that all of a run's models share. */
+function separateProtocols(runs: readonly Input[], notes: string[]): void {
+  const names = runs.map(({ source }) => source.name);
+  const all = runs.flatMap(({ protocols }, index) => protocolBlocks(protocols!).map((block) => ({ block, index })));
+  for (const [, group] of groupBy(all, ({ block }) => JSON.stringify(block.model ?? [block.task, block.dataset]))) {
+    if (group.every(({ index }) => index === group[0]!.index)) continue;
+    notes.push(`Several runs hold ${group[0]!.block.model ?? group[0]!.block.task}. They are kept apart.`);
+    for (const { block, index } of group) {
+      block[block.model === undefined ? "task" : "model"] +=
+        ` (${new Set(names).size === names.length ? names[index] : `run ${index + 1}`})`;
     }
   }
 }

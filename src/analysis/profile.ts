@@ -84,9 +84,12 @@ function thresholdSteps(descending: readonly Answer[]): Step[] {
   return steps;
 }
 
-function reliabilityOf(descending: readonly Answer[], scale: Scale): Profile["reliability"] {
+export function reliabilityOf(
+  descending: readonly Pick<Answer, "confidence" | "correct">[],
+  scale: Scale,
+): Profile["reliability"] {
   if (Number.isNaN(asProbability(0, scale))) return [];
-  const probability = ({ confidence }: Answer): number => Math.min(1, asProbability(confidence, scale));
+  const probability = ({ confidence }: Pick<Answer, "confidence">): number => asProbability(confidence, scale);
   return [...groupBy(descending, (answer) => binOf(probability(answer), CALIBRATION_EDGES)).values()]
     .reverse()
     .map((bin) => ({

@@ -8,6 +8,7 @@ import type { Hypothesis, TestableMeasure } from "../study/hypothesis-schema.js"
 import type { Deviation } from "../study/prereg-lock.js";
 import type { AnalysisSettings, Study } from "../study/schema.js";
 import type { Credible } from "./hierarchy/group-posterior.js";
+import type { ProtocolResults } from "./protocols/results.js";
 
 /** The measures that need the trials themselves, and no bins. */
 export const TRIAL_MEASURES = ["accuracy", "auroc2", "ece", "brier"] as const;
@@ -194,7 +195,7 @@ export interface ShownTrial extends Scope {
 
 export type SeriesSummary = Omit<Series, "trials"> & { trials: number };
 
-export interface Results {
+export interface Results extends ProtocolResults {
   formatVersion: 1;
   metacog: string;
   title: string;
@@ -203,6 +204,8 @@ export interface Results {
   settings: AnalysisSettings & { seed: number };
   /** That of the runs; null unless every open answer came from a run with this one. */
   sampler: Study["sampler"] | null;
+  /** How a server's sampling or prompts differed from the study's. */
+  engineDeviations: string[];
   findings: string[];
   /** What an M-ratio from open answers can mean; null if there is none. */
   openRatioCaveat: string | null;

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import { type AnalysisOptions, analyzeTrials, type Evidence } from "../analysis/analyze-trials.js";
 import { isHeadline } from "../analysis/cells/slices.js";
+import { mayBeReversed } from "../analysis/findings.js";
 import { formatNumber, sourceLines } from "../analysis/labels.js";
+import { protocolFindings } from "../analysis/protocols/findings.js";
 import type { Cell, Results } from "../analysis/results.js";
-import { CELL_COLUMNS, measureColumn, primaryCells, tabulate } from "../report/tables.js";
+import { protocolSections } from "../report/protocols/sections.js";
+import { CELL_COLUMNS, hasGeneralTrials, measureColumn, primaryCells, tabulate } from "../report/tables.js";
 import { FLAG_REASONS } from "../sdt/flags.js";
-import { SIGNALS } from "../study/signals.js";
 import type { JsonFlag } from "./arguments.js";
 import { printError, printResult, tableLines, terminalObserver } from "./terminal.js";
 
@@ -16,11 +18,11 @@ export async function conclude(evidence: Evidence, out: string, flags: AnalysisO
   for (const line of evidence.sources.flatMap(sourceLines)) printError(line);
   const results = await analyzeTrials(evidence, flags, terminalObserver);
   for (const note of results.notes) printError(note);
+  for (const deviation of results.engineDeviations) printError(`Deviation from the study: ${deviation}`);
   for (const { description } of results.preregistration?.deviations ?? [])
     printError(`Deviation from the lock: ${description}.`);
-  // Our own signals run the right way, so only a user's column can be reversed.
   const isReversed = (cell: Cell): boolean =>
-    isHeadline(cell) && cell.flags.includes("reversed-scale") && !Object.hasOwn(SIGNALS, cell.signal);
+    isHeadline(cell) && cell.flags.includes("reversed-scale") && mayBeReversed(cell, results.series);
   for (const { model, dataset, signal } of results.cells.filter(isReversed)) {
     terminalObserver.warn(
       `${model} on ${dataset}, ${signal}: ${FLAG_REASONS["reversed-scale"]} If so, pass --scale uncertainty.`,
@@ -47,10 +49,13 @@ function summaryLines(results: Results): string[] {
     ["meta-I2r", ({ metaI2r }) => formatNumber(metaI2r)],
     flags,
   ]);
+  const findings = protocolFindings(results);
   return [
-    "",
-    ...(results.simulated ? ["SIMULATED TRIALS"] : []),
-    ...tableLines(table),
+    ...protocolSections(results).flatMap(({ title, tables }) => ["", title, ...tableLines(tables[0]!.table)]),
+    ...(findings.length > 0 ? ["", ...findings] : []),
+    ...(hasGeneralTrials(results)
+      ? ["", ...(results.simulated ? ["SIMULATED TRIALS"] : []), ...tableLines(table)]
+      : []),
     ...(headlines.length > MOST_ROWS ? [`… and ${headlines.length - MOST_ROWS} more`] : []),
     ...(results.openRatioCaveat
       ? ["", "An M-ratio from open answers sits near 1 whatever a model knows. Judge by AUROC2 and meta-I2r."]

@@ -6,8 +6,10 @@ import { packageVersion } from "../base/files.js";
 import { addAnalyze } from "./commands/analyze.js";
 import { addAudit } from "./commands/audit.js";
 import { addDecide } from "./commands/decide.js";
+import { addDoctor } from "./commands/doctor.js";
 import { addFit } from "./commands/fit.js";
 import { addInit } from "./commands/init.js";
+import { addMerge } from "./commands/merge.js";
 import { addModels } from "./commands/models.js";
 import { addPlan } from "./commands/plan.js";
 import { addPrereg } from "./commands/prereg.js";
@@ -15,6 +17,7 @@ import { addQuestions } from "./commands/questions.js";
 import { addRescore } from "./commands/rescore.js";
 import { addRun } from "./commands/run.js";
 import { addSimulate } from "./commands/simulate.js";
+import { addSubmit } from "./commands/submit.js";
 import { printError } from "./terminal.js";
 
 const EXIT = { failed: 1, badInput: 2, SIGINT: 130, SIGTERM: 143 };
@@ -40,6 +43,9 @@ for (const add of [
   addSimulate,
   addPlan,
   addModels,
+  addDoctor,
+  addMerge,
+  addSubmit,
 ])
   add(program);
 

@@ -2,9 +2,8 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../base/errors.js";
 import { DEVICES, type DeviceChoice } from "../engine/engine.js";
-import { locateModel } from "../models/locate-model.js";
 import { judgeName } from "../runs/manifest.js";
-import { type ReadyModel, readyModel } from "../runs/open-model.js";
+import { findModel, type ReadyModel } from "../runs/open-model.js";
 import { type RuleScorerName, SCORER_NAMES, type ScorerName } from "../scoring/scorers.js";
 import { studySchema } from "../study/schema.js";
 import { choice } from "./arguments.js";
@@ -35,10 +34,5 @@ export async function scorerFromFlags({
     throw new InputError("--scorer judge and --judge MODEL go together. Give both, or neither.");
   const model = modelFromFlag(judge);
   const engine = studySchema.shape.engine.parse({ device });
-  return readyModel(
-    { ...model, name: judgeName(model.name) },
-    locateModel(model.source, resolve()),
-    engine,
-    terminalObserver,
-  );
+  return findModel({ ...model, name: judgeName(model.name) }, resolve(), engine)(terminalObserver);
 }

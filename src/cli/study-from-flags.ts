@@ -3,12 +3,14 @@ import { resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { keyPath } from "../base/validation.js";
 import type { BindingChoice, DeviceChoice, PromptStyle } from "../engine/engine.js";
+import { isServerSource, parseServerAddress } from "../engine/server/address.js";
 import { fileStem } from "../inputs/folder.js";
 import type { QuestionOptions } from "../inputs/questions/question.js";
 import type { ScorerName } from "../scoring/scorers.js";
 import { type LoadedStudy, loadStudy, parseStudy } from "../study/load-study.js";
-import { datasetSchema, modelSchema, type Study, type StudyModel, type TaskKind } from "../study/schema.js";
+import { datasetSchema, modelSchema, type Study, type StudyModel } from "../study/schema.js";
 import type { SignalName } from "../study/signals.js";
+import { isKind, METAPROBE_KINDS, type ReplyStyle, type TaskKind } from "../study/task-schema.js";
 import { questionOptionsOf } from "./arguments.js";
 
 export interface StudyFlags extends QuestionOptions {
@@ -25,10 +27,13 @@ export interface StudyFlags extends QuestionOptions {
   device?: DeviceChoice;
   binding?: BindingChoice;
   threads?: number;
+  concurrency?: number;
+  timeout?: number;
+  replies?: ReplyStyle;
 }
 
 function isRemote(source: string): boolean {
-  return /^(hf:|https:)/.test(source);
+  return /^(hf:|https?:)/i.test(source);
 }
 
 /** A path on the command line starts from the working folder, not from the study's. */
@@ -39,6 +44,7 @@ function anchored(source: string): string {
 export function modelFromFlag(source: string): StudyModel {
   if (source.trim() === "")
     throw new InputError("A model's name is empty. Give a GGUF's path or a name from the catalogue.");
+  if (isServerSource(source)) parseServerAddress(source);
   return modelSchema.parse(anchored(source));
 }
 
@@ -51,6 +57,14 @@ export function studyFromFlags(path: string | undefined, flags: StudyFlags): Loa
   const { study } = loaded;
   const { task, signals, prompt, temperatures = study.temperatures, seed = study.seed, limit, judge } = flags;
   const { device = study.engine.device, binding = study.engine.binding, threads = study.engine.threads } = flags;
+  const {
+    concurrency = study.engine.concurrency,
+    timeout: timeoutSeconds = study.engine.timeoutSeconds,
+    replies,
+  } = flags;
+  const isModule = ({ kind }: Study["tasks"][number]): boolean => isKind(METAPROBE_KINDS, kind);
+  if (replies && !study.tasks.some(isModule))
+    throw new InputError("--replies is for MetaProbe's modules, and this study has none. Leave it out.");
   const scorer = flags.scorer ?? (judge ? "judge" : study.scorer);
   const chosenModels = (models ?? study.models).map((model) => {
     // A study's own entry keeps its prompt, so that --model can pick one of its models.
@@ -73,12 +87,17 @@ export function studyFromFlags(path: string | undefined, flags: StudyFlags): Loa
         },
       }),
     })),
-    tasks: study.tasks.map((each) => ({ ...each, ...(task && { kind: task }), ...(signals && { signals }) })),
+    tasks: study.tasks.map((each) => ({
+      ...each,
+      ...(task && { kind: task }),
+      ...(signals && { signals }),
+      ...(replies && isModule(each) && { replies }),
+    })),
     temperatures,
     seed,
     scorer,
     judge: judge ? modelFromFlag(judge) : scorer === "judge" ? study.judge : undefined,
-    engine: { ...study.engine, device, binding, threads },
+    engine: { ...study.engine, device, binding, threads, concurrency, timeoutSeconds },
   };
   // A hypothesis about a model or temperature that the flags took away is reported as not testable.
   parseStudy(

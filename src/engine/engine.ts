@@ -1,5 +1,9 @@
 export const DEVICES = ["auto", "cpu", "vulkan", "cuda", "metal"] as const;
 export type DeviceChoice = (typeof DEVICES)[number];
+export type Device = Exclude<DeviceChoice, "auto">;
+
+/** What a stage may need of an engine, beyond the text of a reply. Each is worded to follow "cannot". */
+export type Ability = "give log-probabilities" | "give entropies" | "score options" | "read a layer" | "steer";
 
 /** `direct` calls libllama and batches; `portable` uses node-llama-cpp's public API, one sequence at a time. */
 export const BINDINGS = ["auto", "direct", "portable"] as const;
@@ -44,23 +48,51 @@ export interface Request {
 export interface Reply {
   /** The answer, without any thinking block before it. */
   text: string;
-  /** Every token, those of a thinking block too. */
+  /** Every token, those of a thinking block too. Empty from a server that gives no ids. */
   tokens: number[];
-  /** Log-softmax of the raw logits for each token: no temperature, no truncation. */
+  /** Log-softmax of the raw logits for each token: no temperature, no truncation. Empty if a server left one out. */
   logprobs: number[];
-  /** Of the raw distribution that each token was drawn from, in nats. */
+  /** Of the raw distribution that each token was drawn from, in nats. Empty from a server. */
   entropies: number[];
   /** A `<think>` block, and how many of the tokens it takes. One that never closes leaves no answer. */
   thinking?: { text: string; tokens: number; closed: boolean };
   stop: "end" | "newline" | "length";
   /** The token that ended the reply, if it added nothing to the text. */
-  stopToken: { token: number; logprob: number } | null;
+  stopToken: { token: number | null; logprob: number } | null;
 }
 
 /** A prompt, and the words whose probabilities are wanted as the start of its reply. */
 export interface OptionRequest {
   prompt: Prompt;
   options: readonly string[];
+  steering?: Steering | undefined;
+}
+
+export interface OptionScores {
+  /** Of each option, summed over its spellings. */
+  logprobs: number[];
+  /** A server lists only its likeliest tokens. This is the most probability that the options can have besides. */
+  unseen?: number;
+}
+
+/** A vector that is added to the output of one block, from the first token of the message on. */
+export interface Steering {
+  block: number;
+  vector: Float32Array;
+}
+
+/** Asks for the residual stream, averaged over the tokens of the prompt's message. */
+export interface StateRequest {
+  prompt: Prompt;
+  /** Each is a block's number from 0, or a share of the model's depth if it is below 1. */
+  layers: readonly number[];
+}
+
+export interface States {
+  /** The mean of the tokens' input embeddings. */
+  input: Float32Array;
+  /** `norm` is the mean length of a token's state. */
+  layers: { block: number; state: Float32Array; norm: number }[];
 }
 
 /** An option is looked for with and without a leading space. */
@@ -75,13 +107,17 @@ export interface WaveResult {
 
 /** What is known of a model and the device before any weights are loaded. */
 export interface ModelFacts {
-  device: Exclude<DeviceChoice, "auto">;
+  device: Device | "server";
   deviceNames: string[];
   versions: Record<string, string>;
   contextLength: number;
   /** Of keys and values, in half precision. */
   cacheBytesPerToken: number;
+  /** Null for a server. */
+  blocks: number | null;
   promptStyle: Exclude<PromptStyle, "auto">;
+  /** What it cannot do, each with the reason and the remedy. */
+  unable: Partial<Record<Ability, string>>;
   warnings: string[];
 }
 
@@ -104,12 +140,20 @@ export interface Workload {
   requestsPerWave: number;
   /** Draws, or spellings of options. */
   lanesPerRequest: number;
+  needs: readonly Ability[];
+  /** Whether any draw has a temperature above 0. */
+  isSampled: boolean;
 }
 
 export interface LoadFacts {
-  binding: Exclude<BindingChoice, "auto">;
+  /** `direct`, `portable`, or the kind of server. */
+  binding: string;
   threads: number;
   gpuLayers: number;
+  /** Tokens that the direct binding computes at once. */
+  batch?: number;
+  /** How its prompts or its sampling differ from what the study says. */
+  deviations?: string[];
   warnings: string[];
 }
 
@@ -120,7 +164,7 @@ export interface Engine {
   load(workload: Workload): Promise<LoadFacts>;
   /** The result depends on this wave alone, never on the waves before it. */
   generate(wave: readonly Request[]): Promise<WaveResult>;
-  /** The log-probability of each option of each request, summed over its spellings. */
-  scoreOptions(wave: readonly OptionRequest[]): Promise<number[][]>;
+  scoreOptions(wave: readonly OptionRequest[]): Promise<OptionScores[]>;
+  readStates(wave: readonly StateRequest[]): Promise<States[]>;
   close(): Promise<void>;
 }

@@ -1,45 +1,89 @@
-const STEPS_PER_NAT = 64;
-/** A million logits this far below the top add under 1e-11 to the sum. */
-const NEGLIGIBLE_NATS = 40;
-const DECAY = Float64Array.from({ length: NEGLIGIBLE_NATS * STEPS_PER_NAT }, (_, step) =>
-  Math.exp(-(step + 0.5) / STEPS_PER_NAT),
-);
+import { readFileSync } from "node:fs";
+import { packagePath } from "../base/files.js";
 
-/** @throws RangeError if the logits hold NaN or have no finite maximum, which only a broken model or driver gives. */
-export function maxLogit(logits: Float32Array): number {
-  let max = Number.NEGATIVE_INFINITY;
-  for (let token = 0; token < logits.length; token++) {
-    const logit = logits[token]!;
-    if (logit <= max) continue;
-    max = logit;
-    if (Number.isNaN(max)) break;
-  }
-  if (!Number.isFinite(max)) throw new RangeError(`the model gave a logit of ${max}`);
-  return max;
+const PAGE_BYTES = 65_536;
+
+/** Passes over one row of logits. */
+interface Scan {
+  max: number;
+  /** The tokens whose logits are at least `floor`, in order. */
+  reaching(floor: number): number[];
+  /** With x = logit − max, over the logits below the maximum: Σ exp(x) and Σ x·exp(x). */
+  tailSums(): [number, number];
+}
+
+/** The exports of softmax.wat. */
+interface Kernels {
+  memory: { buffer: ArrayBuffer; grow(pages: number): number };
+  largest(end: number): number;
+  nextReaching(at: number, end: number, floor: number): number;
+  tailSums(end: number, max: number): [number, number];
+}
+
+declare const WebAssembly: {
+  validate(bytes: Uint8Array): boolean;
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object) => { exports: Kernels };
+};
+
+let kernels: Kernels | null | undefined;
+
+/** Null on a processor for which Node has no vector instructions. */
+function loadKernels(): Kernels | null {
+  const bytes = readFileSync(packagePath("dist", "engine", "softmax.wasm"));
+  return WebAssembly.validate(bytes) ? new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports : null;
+}
+
+function vectorScan({ memory, largest, nextReaching, tailSums }: Kernels, logits: Float32Array): Scan {
+  const end = 16 * Math.ceil(logits.length / 4);
+  if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES));
+  new Float32Array(memory.buffer, 0, end / 4).fill(Number.NEGATIVE_INFINITY, logits.length).set(logits);
+  const max = largest(end);
+  return {
+    max,
+    reaching(floor) {
+      const tokens: number[] = [];
+      // Rounded to single precision, the floor lets through every logit that reaches it, and perhaps one more.
+      for (let at = nextReaching(0, end, floor); at < end; at = nextReaching(at + 16, end, floor)) {
+        for (let token = at / 4; token < at / 4 + 4; token++) if (logits[token]! >= floor) tokens.push(token);
+      }
+      return tokens;
+    },
+    tailSums: () => tailSums(end, max),
+  };
+}
+
+export function plainScan(logits: Float32Array): Scan {
+  const max = logits.reduce((a, b) => Math.max(a, b));
+  const tail = logits.filter((logit) => logit < max && logit > Number.NEGATIVE_INFINITY);
+  const sumOf = (term: (x: number) => number): number => tail.reduce((total, logit) => total + term(logit - max), 0);
+  return {
+    max,
+    reaching: (floor) => [...logits.keys()].filter((token) => logits[token]! >= floor),
+    tailSums: () => [sumOf(Math.exp), sumOf((x) => x * Math.exp(x))],
+  };
+}
+
+function fastestScan(logits: Float32Array): Scan {
+  if (kernels === undefined) kernels = loadKernels();
+  return kernels ? vectorScan(kernels, logits) : plainScan(logits);
 }
 
 /**
- * `normaliser` is log Σ exp(logit) in double precision, so that logit − normaliser is a token's log-probability.
- * Each exp is a table entry times a cubic, within 2e-10 of Math.exp and several times cheaper.
+ * `normaliser` is log Σ exp(logit), so that logit − normaliser is a token's log-probability, within 1e-6 nats.
+ * The top token's share is exact, which keeps apart confidences that lie very near 1. `reaching` holds until the next call.
  *
+ * @throws RangeError if the logits hold NaN or have no finite maximum, which only a broken model or driver gives.
  * @example softmaxSummary(Float32Array.of(2, 1, 0)); // normaliser 2.4076, entropy 0.8324 nats
  */
 export function softmaxSummary(
   logits: Float32Array,
-  max: number = maxLogit(logits),
-): { normaliser: number; entropy: number } {
-  let total = 0;
-  let weightedSteps = 0;
-  for (let token = 0; token < logits.length; token++) {
-    const steps = (max - logits[token]!) * STEPS_PER_NAT;
-    if (steps >= DECAY.length) continue;
-    const step = steps | 0;
-    const rest = (step + 0.5 - steps) * (1 / STEPS_PER_NAT);
-    const weight = DECAY[step]! * (1 + rest * (1 + rest * (0.5 + rest * (1 / 6))));
-    total += weight;
-    weightedSteps += weight * steps;
-  }
-  // The top token contributes exactly 1; rounding must not give it a probability above 1.
-  const logTotal = Math.log(Math.max(1, total));
-  return { normaliser: max + logTotal, entropy: logTotal + weightedSteps / (STEPS_PER_NAT * total) };
+  scan = fastestScan,
+): Omit<Scan, "tailSums"> & { normaliser: number; entropy: number } {
+  const { max, reaching, tailSums } = scan(logits);
+  if (!Number.isFinite(max)) throw new RangeError(`the model gave a logit of ${max}`);
+  const [tail, weighted] = tailSums();
+  const others = reaching(max).length - 1 + tail;
+  const logTotal = Math.log1p(others);
+  return { max, reaching, normaliser: max + logTotal, entropy: logTotal - weighted / (1 + others) };
 }

@@ -4,6 +4,8 @@ export interface Path {
   tokens: readonly number[];
 }
 
+export type LogitReader = (index: number, logits: Float32Array) => void;
+
 /** The cache cannot hold this wave. A smaller one will fit. */
 export class CacheFullError extends Error {
   override name = "CacheFullError";
@@ -35,7 +37,7 @@ export interface LogitSource {
   /** Gives the unused lane `to` everything that `from` holds. */
   fork(from: number, to: number): void;
   /** Calls `read` once per path, in any order. The logits are valid only during that call. */
-  evaluate(paths: readonly Path[], read: (index: number, logits: Float32Array) => void): Promise<void>;
+  evaluate(paths: readonly Path[], read: LogitReader): Promise<void>;
   isEndOfTurn(token: number): boolean;
   /** The text of `tokens` as they follow `prompt`, with characters that span tokens decoded whole. */
   decode(tokens: readonly number[], prompt: readonly number[]): string;

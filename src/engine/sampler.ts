@@ -1,6 +1,6 @@
 import type { Random } from "../stats/random.js";
 import type { SamplerSettings } from "./engine.js";
-import { maxLogit, softmaxSummary } from "./log-softmax.js";
+import { softmaxSummary } from "./log-softmax.js";
 
 export interface Candidate {
   token: number;
@@ -15,17 +15,13 @@ export interface Candidate {
  * All three come before temperature, so one list serves every temperature of a sweep.
  */
 export function survivors(logits: Float32Array, { topK, topP, minP }: Omit<SamplerSettings, "maxTokens">): Candidate[] {
-  const max = maxLogit(logits);
-  const { normaliser, entropy } = softmaxSummary(logits, max);
+  const { max, normaliser, entropy, reaching } = softmaxSummary(logits);
   const minPFloor = max + Math.log(minP);
   // Top-p is a share of what top-k left, so with both on it needs tokens that min-p will drop.
   const needsTopKMass = topK > 0 && topP < 1;
   const floor = Math.max(needsTopKMass ? Number.NEGATIVE_INFINITY : minPFloor, -Number.MAX_VALUE);
 
-  let kept: Candidate[] = [];
-  for (let token = 0; token < logits.length; token++) {
-    if (logits[token]! >= floor) kept.push({ token, logprob: logits[token]! - normaliser, entropy });
-  }
+  let kept = reaching(floor).map((token): Candidate => ({ token, logprob: logits[token]! - normaliser, entropy }));
   kept.sort((a, b) => b.logprob - a.logprob || a.token - b.token);
   if (topK > 0) kept = kept.slice(0, topK);
   if (topP < 1) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, errorMessage, WorkError } from "../base/errors.js";
+import { bearerHeader, isWorthRetrying, retryAfterSeconds } from "../base/http.js";
 
 const ATTEMPTS = 5;
 const LONGEST_WAIT_S = 300;
@@ -20,7 +21,7 @@ export async function hubRequest(url: string, what: string, headers: Record<stri
     if (typeof outcome !== "string") {
       if (outcome.ok) return outcome;
       await outcome.body?.cancel();
-      if (outcome.status < 500 && ![408, 429].includes(outcome.status)) throw refusal(what, outcome.status);
+      if (!isWorthRetrying(outcome.status)) throw refusal(what, outcome.status);
     }
     if (attempt === ATTEMPTS) {
       const cause = typeof outcome === "string" ? outcome : `HTTP ${outcome.status}`;
@@ -28,18 +29,14 @@ export async function hubRequest(url: string, what: string, headers: Record<stri
         `${what}: the hub cannot be reached (${cause}). Check the network and run the command again.`,
       );
     }
-    const asked = typeof outcome === "string" ? null : retryAfterSeconds(outcome);
+    const asked = typeof outcome === "string" ? null : retryAfterSeconds(outcome.headers.get("retry-after"));
     await sleep(1000 * Math.min(LONGEST_WAIT_S, asked ?? 2 ** attempt / 4));
   }
 }
 
 /** The token goes to the hub alone: fetch drops it on a redirect to another origin. */
 function authorization(url: string): Record<string, string> {
-  const token = process.env.HF_TOKEN?.trim();
-  if (!token || new URL(url).origin !== new URL(hubEndpoint()).origin) return {};
-  // fetch would quote a malformed header in its error.
-  if (!/^[\x21-\x7e]+$/.test(token)) throw new WorkError("HF_TOKEN holds spaces or odd characters. Set it again.");
-  return { authorization: `Bearer ${token}` };
+  return new URL(url).origin === new URL(hubEndpoint()).origin ? bearerHeader("HF_TOKEN") : {};
 }
 
 /** The response, or why there was none. */
@@ -54,13 +51,6 @@ async function tryFetch(url: string, headers: Record<string, string>): Promise<R
   } finally {
     clearTimeout(timer);
   }
-}
-
-function retryAfterSeconds(response: Response): number | null {
-  const header = response.headers.get("retry-after");
-  if (!header) return null;
-  const seconds = /^\d+$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? null : Math.max(0, seconds);
 }
 
 function refusal(what: string, status: number): HubRefusal {

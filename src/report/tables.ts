@@ -20,6 +20,11 @@ export function tabulate<Row>(rows: readonly Row[], columns: readonly Column<Row
   };
 }
 
+/** Whether there are trials besides a protocol's, which has tables and charts of its own. */
+export function hasGeneralTrials({ series }: Pick<Results, "series">): boolean {
+  return series.some(({ protocol }) => !protocol);
+}
+
 /** The cells of each series' primary signal. */
 export function primaryCells({ cells, series }: Pick<Results, "cells" | "series">): Cell[] {
   const primary = new Set(

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Results } from "../analysis/results.js";
-import { writeJson, writeWhole } from "../base/files.js";
+import { freeStem, writeJson, writeWhole } from "../base/files.js";
 import { cellsCsv } from "./cells-csv.js";
 import { drawFigures, toPng } from "./charts/figures.js";
 import { toCsv, toLatex, toMarkdown } from "./export-tables.js";
 import { mainTables } from "./main-tables.js";
 import { renderPage } from "./page/page.js";
+import { PROTOCOL_TABLE_FILE, protocolSections } from "./protocols/sections.js";
 
 const SPEC_ENDING = ".vl.json";
 
@@ -29,7 +30,20 @@ export async function writeReport(results: Results, folder: string): Promise<str
 }
 
 function writeTables(results: Results, folder: string): void {
-  for (const [name, { columns, rows }] of Object.entries(mainTables(results))) {
+  const earlier = existsSync(folder) ? readdirSync(folder).filter((file) => PROTOCOL_TABLE_FILE.test(file)) : [];
+  for (const file of earlier) rmSync(join(folder, file), { force: true });
+  const named = Object.entries(mainTables(results));
+  for (const { stem, tables } of protocolSections(results)) {
+    for (const { name, table } of tables)
+      named.push([
+        freeStem(
+          [stem, name],
+          named.map(([taken]) => taken),
+        ),
+        table,
+      ]);
+  }
+  for (const [name, { columns, rows }] of named) {
     const table = results.simulated
       ? { columns: [...columns, "trials"], rows: rows.map((row) => [...row, "simulated"]) }
       : { columns, rows };

@@ -2,19 +2,18 @@ import { existsSync } from "node:fs";
 import { sum } from "../base/collections.js";
 import { WorkError } from "../base/errors.js";
 import { type Observer, silentObserver } from "../base/observer.js";
-import { WAVE_CELLS } from "../engine/llama/layout.js";
+import { memoryNeeded } from "../engine/llama/layout.js";
+import { isServerSource } from "../engine/server/address.js";
 import { type HubReference, listRepository, parseHubReference } from "../hub/repository.js";
 import { locateModel } from "../models/locate-model.js";
 import { modelParts } from "../models/model-file.js";
 import { type Dataset, loadDataset, locateDataset } from "../study/datasets.js";
 import type { LoadedStudy } from "../study/load-study.js";
 import type { Study, StudyDataset, StudyModel } from "../study/schema.js";
+import { isKind, TASK_KINDS } from "../study/task-schema.js";
 import { planStudy } from "../tasks/plan.js";
-import { readyModel } from "./open-model.js";
-import { studyModels } from "./run-study.js";
-
-/** llama.cpp's working buffers and the two Node processes. */
-const OVERHEAD_BYTES = 0.6e9;
+import { findModel } from "./open-model.js";
+import { studyModels } from "./prepare-run.js";
 
 /** A null is unknown, and `notes` says why. */
 export interface DryRun {
@@ -28,7 +27,8 @@ export interface DryRun {
 }
 
 /** What a study will take. It fetches and writes nothing. */
-export async function dryRun({ study, folder }: LoadedStudy, observer: Observer): Promise<DryRun> {
+export async function dryRun(source: LoadedStudy, observer: Observer): Promise<DryRun> {
+  const { study, folder } = source;
   const notes: string[] = [];
   const models: DryRun["models"] = [];
   for (const model of studyModels(study)) models.push(await sizeModel(model, study, folder, notes));
@@ -38,7 +38,7 @@ export async function dryRun({ study, folder }: LoadedStudy, observer: Observer)
     const absent = locateDataset(dataset, folder).flatMap(({ isPresent }, index) =>
       isPresent ? [] : [[dataset.source].flat()[index]!],
     );
-    if (absent.length === 0) loaded.push(await loadDataset(dataset, folder, observer));
+    if (absent.length === 0) loaded.push(await loadDataset(dataset, source, observer));
     const sizes = await Promise.all(absent.map((source) => hubBytes(parseHubReference(source, "dataset")!, notes)));
     const questions = absent.length === 0 ? loaded.at(-1)!.questions.length : (dataset.limit ?? null);
     datasets.push({
@@ -65,7 +65,7 @@ export async function dryRun({ study, folder }: LoadedStudy, observer: Observer)
 
 function trialsByLimit({ tasks, datasets, models, temperatures }: Study): number | null {
   const counts = tasks.flatMap((task) => {
-    const perQuestion = task.kind === "auto" ? Number.NaN : task.kind === "open" ? temperatures.length : 1;
+    const perQuestion = task.kind === "open" ? temperatures.length : isKind(TASK_KINDS, task.kind) ? 1 : Number.NaN;
     const isUsed = ({ name }: StudyDataset): boolean => task.datasets?.includes(name) ?? true;
     return datasets.filter(isUsed).map(({ limit }) => (limit ?? Number.NaN) * perQuestion * models.length);
   });
@@ -78,13 +78,12 @@ async function sizeModel(
   folder: string,
   notes: string[],
 ): Promise<DryRun["models"][number]> {
+  if (isServerSource(model.source)) return { name: model.name, downloadBytes: 0, memoryBytes: 0 };
   const location = locateModel(model.source, folder);
-  const memory = (bytes: number, cacheBytesPerToken: number): number =>
-    bytes + WAVE_CELLS * cacheBytesPerToken + OVERHEAD_BYTES;
   if (existsSync(location.path)) {
-    const ready = await readyModel(model, location, study.engine, silentObserver);
+    const ready = await findModel(model, folder, study.engine)(silentObserver);
     const cache = await ready.withEngine(async ({ facts }) => facts.cacheBytesPerToken);
-    return { name: model.name, downloadBytes: 0, memoryBytes: memory(ready.facts.bytes, cache) };
+    return { name: model.name, downloadBytes: 0, memoryBytes: memoryNeeded(ready.facts.bytes, cache) };
   }
   const { entry } = location;
   if (!entry)
@@ -96,7 +95,7 @@ async function sizeModel(
   return {
     name: model.name,
     downloadBytes: entry.gigabytes * 1e9,
-    memoryBytes: memory(entry.gigabytes * 1e9, entry.cacheBytesPerToken),
+    memoryBytes: memoryNeeded(entry.gigabytes * 1e9, entry.cacheBytesPerToken),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Observer } from "../base/observer.js";
 import type { Judgment } from "../inputs/judgments.js";
 import { judgeItem, type Verdict } from "../tasks/judge.js";
 import type { Job } from "../tasks/stage.js";
-import { askWave, surveyJob, workloadOf } from "./ask.js";
+import { askWave, surveyJob, wavesOf, workloadOf } from "./ask.js";
 import type { ReadyModel } from "./open-model.js";
 
 const ANSWERS_PER_WAVE = 16;
@@ -18,10 +18,8 @@ export function judgeAnswers(judge: ReadyModel, answers: readonly Judgment[], ob
     const verdicts: Verdict[] = [];
     const progress = observer.start("Judging", { total: items.length, unit: "trials" });
     try {
-      while (verdicts.length < items.length) {
-        verdicts.push(
-          ...((await askWave(engine, job, verdicts.length, verdicts.length + ANSWERS_PER_WAVE)) as Verdict[]),
-        );
+      for (const wave of wavesOf(job, ANSWERS_PER_WAVE)) {
+        verdicts.push(...((await askWave(engine, job, wave)) as Verdict[]));
         progress.update(verdicts.length);
       }
     } finally {

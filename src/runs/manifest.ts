@@ -13,8 +13,9 @@ const innerPath = z.string().regex(/^[a-z]+(\/[\w-][\w.-]*)+$/);
 
 const modelFactsSchema = z.object({
   name: z.string(),
+  /** On a server, its name there; its weights cannot be hashed. */
   file: z.string(),
-  sha256: z.string(),
+  sha256: z.string().nullable(),
   bytes: z.number(),
   origin: z.string().nullable(),
 });
@@ -32,6 +33,9 @@ const stageFactsSchema = z.object({
   binding: z.string(),
   threads: z.number(),
   gpuLayers: z.number(),
+  batch: z.number().optional(),
+  /** How a server's prompts or sampling differed from the study's. */
+  deviations: z.array(z.string()).optional(),
   versions: z.record(z.string(), z.string()),
 });
 
@@ -60,6 +64,8 @@ const manifestSchema = z.object({
   scorings: z.array(scoringSchema),
   blocks: z.array(blockSchema),
   stages: z.array(stageFactsSchema),
+  /** `studyFolder` is where the study's paths start, for the stages that a merge still has to run. */
+  shard: z.object({ index: z.int().positive(), count: z.int().positive(), studyFolder: z.string() }).optional(),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -81,11 +87,14 @@ export function writeManifest(folder: string, manifest: Manifest): void {
 /** What makes a run's trials and results what they are. A file may move, so it counts by its hash. */
 export function settingsOf({ study, models, datasets, scorers }: Manifest): Record<string, unknown> {
   const { name, title, description, engine, judge, ...settings } = study;
-  const withHash = <Entry extends { name: string; source: unknown }>(
-    { source, ...entry }: Entry,
-    files: readonly { name: string; sha256: string }[],
+  const withHash = <Entry extends { name: string; source: unknown; keyVariable?: unknown }>(
+    { source, keyVariable, ...entry }: Entry,
+    files: readonly Pick<Manifest["models"][number], "name" | "file" | "sha256">[],
     fileName = entry.name,
-  ): object => ({ ...entry, sha256: files.find((file) => file.name === fileName)?.sha256 });
+  ): object => {
+    const found = files.find((file) => file.name === fileName);
+    return { ...entry, ...(found?.sha256 === null ? { servedAs: found.file } : { sha256: found?.sha256 }) };
+  };
   return {
     ...settings,
     models: study.models.map((model) => withHash(model, models)),
@@ -95,6 +104,11 @@ export function settingsOf({ study, models, datasets, scorers }: Manifest): Reco
     // The device and the binding count by what they turn out to be, which each stage checks.
     engine: { questionsPerWave: engine.questionsPerWave },
   };
+}
+
+/** What tells one model from another. */
+export function modelIdentity({ sha256, file }: Manifest["models"][number]): string {
+  return sha256 ?? `served as ${file}`;
 }
 
 /** A judge's name among the manifest's models, where it may also stand as a subject. */

@@ -3,18 +3,32 @@ import { InputError } from "../base/errors.js";
 import type { Observer } from "../base/observer.js";
 import type { Engine } from "../engine/engine.js";
 import { LlamaEngine } from "../engine/llama/llama-engine.js";
-import { type ModelLocation, obtainModel } from "../models/locate-model.js";
+import { isServerSource } from "../engine/server/address.js";
+import { findServedModel } from "../engine/server/served-model.js";
+import { ServerEngine } from "../engine/server/server-engine.js";
+import { locateModel, type ModelLocation, obtainModel } from "../models/locate-model.js";
 import type { Study, StudyModel } from "../study/schema.js";
 import type { Manifest } from "./manifest.js";
 
-/** A model that is on this machine. */
+/** A model that is on this machine, or on a server that answers. */
 export interface ReadyModel {
   facts: Manifest["models"][number];
   /** Runs `work` on an engine that is closed afterwards, so that one model is held at a time. */
   withEngine<Result>(work: (engine: Engine) => Promise<Result>): Promise<Result>;
 }
 
-export async function readyModel(
+/** Checks at once that a source names something. The function that it gives fetches the model, or asks its server. */
+export function findModel(
+  model: StudyModel,
+  folder: string,
+  settings: Study["engine"],
+): (observer: Observer) => Promise<ReadyModel> {
+  if (isServerSource(model.source)) return () => servedModel(model, settings);
+  const location = locateModel(model.source, folder);
+  return (observer) => localModel(model, location, settings, observer);
+}
+
+async function localModel(
   model: StudyModel,
   location: ModelLocation,
   { device, binding, threads }: Study["engine"],
@@ -26,10 +40,26 @@ export async function readyModel(
       `${path}: its SHA-256 is ${file.sha256}, and the study wants ${model.sha256}. Get that file, or change the study.`,
     );
   }
+  const facts = { name: model.name, file: basename(path), ...file };
+  return ready(facts, () => LlamaEngine.open({ path, device, binding, threads, promptStyle: model.prompt }));
+}
+
+async function servedModel(model: StudyModel, { concurrency, timeoutSeconds }: Study["engine"]): Promise<ReadyModel> {
+  const options = { ...model, concurrency, timeoutSeconds, promptStyle: model.prompt };
+  const { client, id } = await findServedModel(options);
+  client.close();
+  // Named in full, so that a server that has another model by then is refused.
+  const source = `${client.base}#${id}`;
+  return ready({ name: model.name, file: id, sha256: null, bytes: 0, origin: client.base }, () =>
+    ServerEngine.open({ ...options, source }),
+  );
+}
+
+function ready(facts: ReadyModel["facts"], open: () => Promise<Engine>): ReadyModel {
   return {
-    facts: { name: model.name, file: basename(path), ...file },
+    facts,
     async withEngine(work) {
-      const engine = await LlamaEngine.open({ path, device, binding, threads, promptStyle: model.prompt });
+      const engine = await open();
       try {
         return await work(engine);
       } finally {

@@ -77,9 +77,10 @@ function readOpen(source: BlockSource, series: Series): Trial[] {
   });
 }
 
-function remarksOn({ text, thinking, stop, abstained }: OpenTrial): string[] {
+function remarksOn({ text, logprobs, thinking, stop, abstained }: OpenTrial): string[] {
   if (thinking && !thinking.closed) return ["cut off while thinking"];
   if (text.trim() === "") return ["empty"];
+  if (logprobs.length === 0) return ["without a log-probability for every token"];
   return [...(stop === "length" ? ["cut off at the token limit"] : []), ...(abstained ? ["abstained"] : [])];
 }
 
@@ -109,6 +110,7 @@ function readChoices(source: BlockSource, series: Series): Trial[] {
     series.outsideOptions = 1 - records.reduce((total, { optionMass }) => total + optionMass, 0) / records.length;
   return records.map((record) => {
     const { question, domain, correct, truth, text, options } = record;
+    if (text === "") countIn(series.replies!, "with too little of the options' probability listed");
     const isS2 = series.design === "choice" ? truth === 1 : null;
     const confidences = confidencesOf(record, optionSignals(record));
     const trial = { question, temperature: null, domain, subject: null, by: null, correct, isS2, confidences };

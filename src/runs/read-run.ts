@@ -1,20 +1,27 @@
 import { basename, resolve } from "node:path";
+import { z } from "zod";
 import { sum } from "../base/collections.js";
+import { InputError } from "../base/errors.js";
 import type { Series, Source } from "../inputs/trials/series.js";
+import { isKind, PREDICTION_KINDS, TASK_KINDS } from "../study/task-schema.js";
+import { type Block, trialsFile } from "../tasks/block.js";
 import { stageReader } from "./journal.js";
 import { type Manifest, readManifest } from "./manifest.js";
 import { readBlock } from "./read-block.js";
+import { type ProtocolTrials, readProtocols } from "./read-protocols.js";
 import { storedQuestions } from "./scorings.js";
 
 export interface Run {
   manifest: Manifest;
   series: Series[];
+  protocols: ProtocolTrials;
   source: Source;
 }
 
 /** Reads a run folder, finished or not. `scorer` replaces the study's as the primary one. */
 export function readRun(folder: string, scorer?: string): Run {
   const manifest = readManifest(folder);
+  if (manifest.shard) throw new InputError(`${folder}: is one shard of a run. Join them with "metacog merge" first.`);
   const read = stageReader(folder);
   const source: Source = {
     name: basename(resolve(folder)),
@@ -29,28 +36,42 @@ export function readRun(folder: string, scorer?: string): Run {
     if (count > 0) source.leftOut[reason] = (source.leftOut[reason] ?? 0) + count;
   };
 
-  const series = manifest.blocks.map((block) => {
-    const questions = new Map(
-      storedQuestions(folder, manifest, block.dataset).map((question) => [question.id, question]),
-    );
-    const whole = readBlock({ folder, manifest, block, read, questions, scorer: scorer ?? manifest.study.scorer });
-    const seen = new Set<string>();
-    const trials = whole.trials.filter(({ question, temperature }) => {
-      const key = `${temperature} ${question}`;
-      return !seen.has(key) && seen.add(key);
+  const series = manifest.blocks
+    .filter(({ kind }) => isKind(TASK_KINDS, kind))
+    .map((block) => {
+      const questions = new Map(
+        storedQuestions(folder, manifest, block.dataset).map((question) => [question.id, question]),
+      );
+      const whole = readBlock({ folder, manifest, block, read, questions, scorer: scorer ?? manifest.study.scorer });
+      const seen = new Set<string>();
+      const trials = whole.trials.filter(({ question, temperature }) => {
+        const key = `${temperature} ${question}`;
+        return !seen.has(key) && seen.add(key);
+      });
+      const withoutConfidence = trials.filter(({ confidences }) => Number.isNaN(confidences[0])).length;
+      source.read += whole.trials.length;
+      leaveOut("repeats an earlier trial", whole.trials.length - trials.length);
+      leaveOut("has no answer or no confidence", withoutConfidence);
+      const label = `${block.model} on ${block.dataset} (${block.task})`;
+      if (trials.length < block.trials)
+        source.notes.push(`${label} is unfinished: it has ${trials.length} of ${block.trials} trials.`);
+      if (block.unusable.length > 0) {
+        source.notes.push(`${label} left out ${block.unusable.length} items whose options refer to one another.`);
+      }
+      return { ...whole, trials };
     });
-    const withoutConfidence = trials.filter(({ confidences }) => Number.isNaN(confidences[0])).length;
-    source.read += whole.trials.length;
-    leaveOut("repeats an earlier trial", whole.trials.length - trials.length);
-    leaveOut("has no answer or no confidence", withoutConfidence);
-    const label = `${block.model} on ${block.dataset} (${block.task})`;
-    if (trials.length < block.trials)
-      source.notes.push(`${label} is unfinished: it has ${trials.length} of ${block.trials} trials.`);
-    if (block.unusable.length > 0) {
-      source.notes.push(`${label} left out ${block.unusable.length} items whose options refer to one another.`);
-    }
-    return { ...whole, trials };
-  });
+  const finished = new Set<Block>();
+  for (const block of manifest.blocks.filter(({ kind }) => !isKind(TASK_KINDS, kind))) {
+    const { length } = read(trialsFile(block), z.object({}));
+    const total = manifest.stages.find(({ file }) => file === trialsFile(block))?.records ?? block.trials;
+    source.read += length;
+    if (length >= total) finished.add(block);
+    else if (!isKind(PREDICTION_KINDS, block.kind)) leaveOut("belongs to an unfinished task", length);
+    if (length < total)
+      source.notes.push(
+        `${block.model} on ${block.dataset} (${block.task}) is unfinished: it has ${length} of ${total} trials.`,
+      );
+  }
   source.used = source.read - sum(Object.values(source.leftOut));
   for (const { name, labelDomains } of manifest.study.datasets) {
     const unlabelled =
@@ -61,5 +82,6 @@ export function readRun(folder: string, scorer?: string): Run {
         `The domains of ${name} are model-labelled, by ${labelDomains.model}; ${count} questions got no readable label.`,
       );
   }
-  return { manifest, series: series.filter(({ trials }) => trials.length > 0), source };
+  const protocols = readProtocols(folder, manifest, scorer ?? manifest.study.scorer, finished);
+  return { manifest, series: series.filter(({ trials }) => trials.length > 0), protocols, source };
 }

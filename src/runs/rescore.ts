@@ -7,7 +7,7 @@ import { RULE_SCORERS, type RuleScorerName } from "../scoring/scorers.js";
 import { answerSchema, distinctAnswers, trialsFile } from "../tasks/block.js";
 import type { Verdict } from "../tasks/judge.js";
 import { stageReader, toLines } from "./journal.js";
-import { type Manifest, readManifest, type Scoring, writeManifest } from "./manifest.js";
+import { type Manifest, modelIdentity, readManifest, type Scoring, writeManifest } from "./manifest.js";
 import type { ReadyModel } from "./open-model.js";
 import { runStage } from "./run-stage.js";
 import { judgeStages, openBlocks, storedQuestions, verdictsFile } from "./scorings.js";
@@ -27,7 +27,7 @@ export async function rescoreRun(
   const isRule = typeof scorer === "string";
   const identity = {
     scorer: isRule ? scorer : "judge",
-    version: isRule ? RULE_SCORERS[scorer].version : scorer.facts.sha256,
+    version: isRule ? RULE_SCORERS[scorer].version : modelIdentity(scorer.facts),
     questionsSha256:
       corrections && sha256(JSON.stringify(corrections.map(({ question, answers }) => [question, answers]))),
   };
@@ -44,7 +44,9 @@ export async function rescoreRun(
       writeWhole(join(folder, verdictsFile(scoring, block)), toLines(verdicts));
     }
   } else {
-    if (!manifest.models.some(({ sha256: hash, name }) => hash === identity.version && name === scorer.facts.name)) {
+    if (
+      !manifest.models.some((model) => modelIdentity(model) === identity.version && model.name === scorer.facts.name)
+    ) {
       manifest.models.push(scorer.facts);
     }
     for (const stage of judgeStages(manifest, scoring, scorer.facts.name, questionsOf)) {

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { describeDifference, differences } from "../base/differences.js";
+import { sum } from "../base/collections.js";
+import { type Difference, describeDifference, differences } from "../base/differences.js";
 import { InputError, WorkError } from "../base/errors.js";
 import type { Observer } from "../base/observer.js";
-import { type Job, recordsPerItem, type Stage } from "../tasks/stage.js";
-import { askWave, surveyJob, workloadOf } from "./ask.js";
+import { type Job, recordsPerItem, type Stage, type StageRecord } from "../tasks/stage.js";
+import { askWave, surveyJob, type Wave, wavesOf, workloadOf } from "./ask.js";
 import { appendRecords, JOURNAL_REMEDY, readJournal, stageReader, trimJournal } from "./journal.js";
 import { type Manifest, type StageFacts, writeManifest } from "./manifest.js";
 import type { ReadyModel } from "./open-model.js";
@@ -15,42 +16,77 @@ export interface OpenRun {
   observer: Observer;
 }
 
-/**
- * Makes the records that a stage's journal lacks. Waves are fixed by the order of the items, and one that was
- * cut short is run again whole, so that no trial depends on when the run was stopped.
- */
-export async function runStage(run: OpenRun, stage: Stage, model: ReadyModel): Promise<void> {
+/** The part of a stage that one journal holds. */
+export interface Share {
+  job: Job;
+  waves: readonly Wave[];
+}
+
+export function recordCount({ job, waves }: Share): number {
+  return recordsPerItem(job) * sum(waves.map(({ start, end }) => end - start));
+}
+
+/** Makes the records that a stage's journal lacks. */
+export function runStage(run: OpenRun, stage: Stage, model: ReadyModel): Promise<void> {
+  const read = stageReader(run.folder);
+  const job = stage.job(read);
+  return runShare(
+    run,
+    stage,
+    model,
+    { job, waves: wavesOf(job, run.manifest.study.engine.questionsPerWave) },
+    stage.annotate?.(read),
+  );
+}
+
+/** A wave that was cut short is run again whole, so that no trial depends on when the run was stopped. */
+export async function runShare(
+  run: OpenRun,
+  stage: Stage,
+  model: ReadyModel,
+  share: Share,
+  annotate = (record: StageRecord): StageRecord => record,
+): Promise<void> {
   const { folder, manifest, observer } = run;
+  const { job, waves } = share;
   const path = join(folder, stage.file);
-  const job = stage.job(stageReader(folder));
-  const perItem = recordsPerItem(job);
-  const total = job.items.length * perItem;
-  const saved = savedRecords(path, job);
+  const total = recordCount(share);
+  const saved = savedRecords(path, share);
   if (saved.count === total) return;
 
   await model.withEngine(async (engine) => {
     const { sha256: promptSha256, example: examplePrompt } = await surveyJob(engine, job, stage.model);
-    const workload = workloadOf(job, manifest.study.engine.questionsPerWave);
-    const { warnings: loadWarnings, ...loaded } = await engine.load(workload);
+    const { warnings: loadWarnings, ...loaded } = await engine.load(
+      workloadOf(job, manifest.study.engine.questionsPerWave),
+    );
     const { promptStyle, device, deviceNames, versions, warnings } = engine.facts;
     for (const warning of [...warnings, ...loadWarnings]) observer.warn(warning);
+    for (const deviation of loaded.deviations ?? []) observer.warn(`For ${stage.model}, ${deviation}.`);
+    if (!manifest.stages.some((facts) => facts.model === stage.model))
+      observer.note(`${stage.model} runs on ${describeDevice({ device, deviceNames, ...loaded })}.`);
     const facts = { promptStyle, promptSha256, examplePrompt, device, deviceNames, ...loaded, versions };
-    noteStage(run, { file: stage.file, model: stage.model, records: total, ...facts }, saved.count > 0);
+    noteStage(
+      run,
+      { file: stage.file, model: stage.model, records: job.items.length * recordsPerItem(job), ...facts },
+      saved.count > 0,
+    );
 
     trimJournal(path, saved.bytes);
     let done = saved.count;
     if (done > 0) observer.note(`${stage.label}: resuming after ${done} of ${total}`);
     const progress = observer.start(stage.label, { total, done, unit: "trials" });
     try {
-      const wave = workload.requestsPerWave;
-      for (let start = wave * Math.floor(done / (wave * perItem)); start < job.items.length; start += wave) {
-        const records = await askWave(engine, job, start, start + wave).catch((error: unknown) => {
+      let reached = 0;
+      for (const wave of waves) {
+        const before = reached;
+        reached += recordCount({ job, waves: [wave] });
+        if (reached <= done) continue;
+        const records = await askWave(engine, job, wave).catch((error: unknown) => {
           if (!(error instanceof WorkError)) throw error;
           throw new WorkError(`${stage.label}: ${error.message}. ${done} trials are saved; the same command resumes.`);
         });
-        const missing = records.slice(done - start * perItem);
-        appendRecords(path, missing);
-        done += missing.length;
+        appendRecords(path, records.slice(done - before).map(annotate));
+        done = reached;
         progress.update(done);
       }
     } finally {
@@ -59,17 +95,45 @@ export async function runStage(run: OpenRun, stage: Stage, model: ReadyModel): P
   });
 }
 
-/** How far a journal has come. It must hold the job's first records, in order. */
-function savedRecords(path: string, job: Job): { count: number; bytes: number } {
+function describeDevice({
+  device,
+  deviceNames,
+  binding,
+  threads,
+}: Pick<StageFacts, "device" | "deviceNames" | "binding" | "threads">): string {
+  if (device === "server") return `a server (${binding})`;
+  return device === "cpu" ? `the CPU (threads: ${threads})` : `${device} (${deviceNames.join(", ")})`;
+}
+
+/** How far a journal has come. It must hold its share's first records, in order. */
+export function savedRecords(path: string, { job, waves }: Share): { count: number; bytes: number } {
   const { records, bytes } = readJournal(path, z.object({ question: z.string(), temperature: z.number().optional() }));
   const perItem = recordsPerItem(job);
+  const items = waves.flatMap(({ start, end }): Job["items"][number][] => job.items.slice(start, end));
   const stray = records.findIndex(({ question, temperature }, index) => {
-    const item = job.items[Math.floor(index / perItem)];
+    const item = items[Math.floor(index / perItem)];
     const expected = item && "draws" in item ? item.draws[index % perItem]!.temperature : undefined;
     return item?.question !== question || (temperature !== undefined && temperature !== expected);
   });
   if (stray >= 0) throw new InputError(`${path}:${stray + 1}: is not the trial that belongs here. ${JOURNAL_REMEDY}`);
   return { count: records.length, bytes };
+}
+
+/** How two parts of one stage were run differently: in what makes them two experiments, and in what only rounds. */
+export function stageDifferences(
+  earlier: StageFacts,
+  later: StageFacts,
+): { essential: Difference[]; slight: Difference[] } {
+  const essentials = ({ device, binding, promptSha256 }: StageFacts): object => ({ device, binding, promptSha256 });
+  const details = ({ versions, deviceNames, gpuLayers }: StageFacts): object => ({
+    ...versions,
+    deviceNames,
+    gpuLayers,
+  });
+  return {
+    essential: differences(essentials(earlier), essentials(later)),
+    slight: differences(details(earlier), details(later)),
+  };
 }
 
 /** Records how a stage is run. One that has begun must go on in the same way, since rounding differs between them. */
@@ -80,13 +144,14 @@ function noteStage({ folder, manifest, observer }: OpenRun, facts: StageFacts, h
     writeManifest(folder, manifest);
     return;
   }
-  const essentials = ({ device, binding, promptSha256 }: StageFacts): object => ({ device, binding, promptSha256 });
-  const [change] = differences(essentials(earlier), essentials(facts));
+  const {
+    essential: [change],
+    slight,
+  } = stageDifferences(earlier, facts);
   if (change) {
     throw new InputError(
       `${folder}: cannot be resumed, because its ${describeDifference(change)}. Restore that, or choose another --out.`,
     );
   }
-  for (const update of differences(earlier.versions, facts.versions))
-    observer.warn(`Resuming although ${describeDifference(update)}.`);
+  for (const update of slight) observer.warn(`Resuming although ${describeDifference(update)}.`);
 }

@@ -8,7 +8,13 @@ import type { Stage } from "../tasks/stage.js";
 import { stageReader } from "./journal.js";
 import type { Manifest, Scoring } from "./manifest.js";
 
-const questionSchema = z.object({ id: z.string(), question: z.string(), answers: z.array(z.string()) });
+const questionSchema = z.object({
+  id: z.string(),
+  question: z.string(),
+  answers: z.array(z.string()),
+  choices: z.array(z.string()).optional(),
+  domain: z.string().optional(),
+});
 
 export function verdictsFile({ folder }: Scoring, { stem }: Block): string {
   return `${folder}/${stem}.jsonl`;

@@ -13,3 +13,17 @@ export function deriveSeed(...parts: readonly (string | number | null)[]): numbe
 export function seededRandom(seed: number, index = 0): Random {
   return seedrandom.alea(`${seed}/${index}`);
 }
+
+export function pick<Item>(items: readonly Item[], random: Random): Item {
+  return items[Math.floor(random() * items.length)]!;
+}
+
+/** A copy in random order (Fisher and Yates). */
+export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
+  const order = [...items];
+  for (let last = order.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * (last + 1));
+    [order[last], order[other]] = [order[other]!, order[last]!];
+  }
+  return order;
+}

@@ -1,3 +1,6 @@
+import { errorMessage } from "../base/errors.js";
+import { isServerSource, parseServerAddress } from "../engine/server/address.js";
+import { protocolProblems } from "./protocol-rules.js";
 import type { Study } from "./schema.js";
 import { SIGNALS } from "./signals.js";
 
@@ -46,6 +49,8 @@ export function findInconsistency(study: Study): StudyProblem | undefined {
     study.hypotheses.map(({ id }) => id),
   );
 
+  for (const [index, model] of study.models.entries()) problems.push(...serverProblems(model, ["models", index]));
+  if (study.judge) problems.push(...serverProblems(study.judge, ["judge"]));
   for (const [index, { labelDomains }] of study.datasets.entries()) {
     knownModels([labelDomains?.model], "datasets", index, "labelDomains", "model");
   }
@@ -77,5 +82,20 @@ export function findInconsistency(study: Study): StudyProblem | undefined {
       message: `"scorer: judge" and "judge: MODEL" go together. Give both or neither`,
     });
   }
-  return problems[0];
+  return problems[0] ?? protocolProblems(study)[0];
+}
+
+function serverProblems(model: Study["models"][number], path: StudyProblem["path"]): StudyProblem[] {
+  const isServed = isServerSource(model.source);
+  try {
+    if (isServed) parseServerAddress(model.source);
+  } catch (error) {
+    return [{ path, message: errorMessage(error).replace(/\.$/, "") }];
+  }
+  return (isServed ? (["sha256"] as const) : (["server", "keyVariable"] as const))
+    .filter((key) => model[key] !== undefined)
+    .map((key) => ({
+      path: [...path, key],
+      message: `has no meaning for a model ${isServed ? "on a server" : "in a file"}. Remove it`,
+    }));
 }

@@ -8,8 +8,12 @@ import { download } from "../hub/download.js";
 import { listRepository, parseHubReference } from "../hub/repository.js";
 import { HubRefusal } from "../hub/request.js";
 import { type PlacedQuestion, withoutPlace } from "../inputs/questions/question.js";
-import { checkIds, readQuestions } from "../inputs/questions/read-questions.js";
+import { readItems } from "../inputs/questions/read-items.js";
+import { checkIds } from "../inputs/questions/read-questions.js";
 import { pythonShuffle } from "../stats/python-shuffle.js";
+import { withInvented } from "./invented.js";
+import type { LoadedStudy } from "./load-study.js";
+import { itemShapes } from "./protocol-rules.js";
 import type { StudyDataset } from "./schema.js";
 
 export interface Dataset {
@@ -51,40 +55,46 @@ export function locateDataset({ source }: StudyDataset, folder: string): Dataset
 }
 
 /** Fetches and reads a data set, and makes the study's selection from it. */
-export async function loadDataset(dataset: StudyDataset, folder: string, observer: Observer): Promise<Dataset> {
+export async function loadDataset(
+  dataset: StudyDataset,
+  { study, folder }: LoadedStudy,
+  observer: Observer,
+): Promise<Dataset> {
+  const [shape = "questions"] = itemShapes(study, dataset.name);
   const files = locateDataset(dataset, folder);
   const verbatim = dataset.shuffleSeed !== undefined;
   const parts: PlacedQuestion[][] = [];
   for (const [index, file] of files.entries()) {
     if (!file.isPresent) await file.fetch(observer);
-    const { questions, notes } = await readQuestions(file.path, { ...dataset.read, verbatim });
+    const { questions, notes } = await readItems(file.path, shape, { ...dataset.read, verbatim });
     for (const note of notes) observer.warn(`${dataset.name}: ${note}`);
     parts.push(files.length > 1 ? questions.map((each) => ({ ...each, id: `${index + 1}/${each.id}` })) : questions);
   }
-  const questions = select(parts.flat(), dataset);
+  const all = withInvented(parts.flat(), dataset, study.seed);
+  const questions = select(all, dataset, shape !== "questions");
   if (questions.length === 0) throw new InputError(`${dataset.name}: no question is left after the study's filters.`);
-  const incomplete = questions.find(({ question, answers }) => question.trim() === "" || answers.length === 0);
+  const incomplete = questions.find(
+    ({ question, answers }) => question.trim() === "" || (shape === "questions" && answers.length === 0),
+  );
   if (incomplete)
     throw new InputError(`${incomplete.place}: lacks a question or an answer. Fill it in, or remove the row.`);
   checkIds(questions);
-  const total = parts.flat().length;
+  const total = all.length;
   if (questions.length < total) observer.note(`${dataset.name}: ${questions.length} of ${total} questions selected`);
   const snapshot = questions.map((question) => `${JSON.stringify(withoutPlace(question))}\n`).join("");
   return { name: dataset.name, questions, snapshot, sha256: sha256(snapshot) };
 }
 
 /** After a shuffle, a question's id is its place from 0: the paper's `question_index`. */
-function select(all: readonly PlacedQuestion[], dataset: StudyDataset): PlacedQuestion[] {
+function select(all: readonly PlacedQuestion[], dataset: StudyDataset, mayLackAnswer: boolean): PlacedQuestion[] {
   const { distinctQuestions, maxAnswerWords, shuffleSeed, limit } = dataset;
   const seen = new Set<string>();
   let questions = all.filter(({ question }) => !distinctQuestions || (!seen.has(question) && seen.add(question)));
   if (maxAnswerWords !== undefined) {
-    questions = questions
-      .map((each) => ({
-        ...each,
-        answers: each.answers.filter((answer) => pythonSplit(answer).length <= maxAnswerWords),
-      }))
-      .filter(({ answers }) => answers.length > 0);
+    questions = questions.flatMap((each) => {
+      const answers = each.answers.filter((answer) => pythonSplit(answer).length <= maxAnswerWords);
+      return answers.length > 0 || (mayLackAnswer && each.answers.length === 0) ? [{ ...each, answers }] : [];
+    });
   }
   if (shuffleSeed === undefined) return questions.slice(0, limit);
   return pythonShuffle(questions, shuffleSeed)

@@ -21,9 +21,9 @@ export interface LoadedStudy {
   folder: string;
 }
 
-/** `starter`, `paper` and `choice` name the studies that come with metacog, wherever it is installed. */
+/** `starter`, `paper` and the other names in `prereg/` mean the studies that come with metacog, wherever it is installed. */
 export function locateStudy(path: string): string {
-  const [, name] = /^(?:prereg[\\/])?(\w+)(?:\.yaml)?$/.exec(path) ?? [];
+  const [, name] = /^(?:prereg[\\/])?([\w-]+)(?:\.yaml)?$/.exec(path) ?? [];
   const shipped = packagePath("prereg", `${name}.yaml`);
   return name !== undefined && !existsSync(path) && existsSync(shipped) ? shipped : path;
 }
@@ -94,7 +94,9 @@ function describe(issue: z.core.$ZodIssue): StudyProblem {
   }
   const isMissing = issue.input === undefined || issue.input === null;
   if (isMissing) return { path, message: "has no value. Give it one; see docs/study-file.md" };
-  const given = typeof issue.input === "object" ? "" : ` (it is ${JSON.stringify(issue.input)})`;
+  // A key may have been pasted where its variable's name belongs.
+  const given =
+    typeof issue.input === "object" || path.at(-1) === "keyVariable" ? "" : ` (it is ${JSON.stringify(issue.input)})`;
   return { path, message: `${issue.message.replace(/^Invalid (input|option): /, "")}${given}` };
 }
 

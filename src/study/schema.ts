@@ -1,15 +1,13 @@
 import { z } from "zod";
 import { BINDINGS, DEVICES, MOST_LANES, PROMPT_STYLES } from "../engine/engine.js";
+import { isServerSource, SERVER_KINDS } from "../engine/server/address.js";
 import { fileStem } from "../inputs/folder.js";
 import { ANSWER_KEYS } from "../inputs/questions/question.js";
 import { SCORER_NAMES } from "../scoring/scorers.js";
 import { TABLE_DEFAULTS } from "../sdt/assess-table.js";
 import { DEFAULT_RESAMPLES, DEFAULT_SEED, MOST_RESAMPLES } from "../sdt/fit-table.js";
 import { distinctList, hypothesisSchema, name, temperature } from "./hypothesis-schema.js";
-import { SIGNAL_NAMES } from "./signals.js";
-
-export const TASK_KINDS = ["open", "true-false", "two-choice", "multiple-choice"] as const;
-export type TaskKind = (typeof TASK_KINDS)[number];
+import { taskSchema } from "./task-schema.js";
 
 export const PAPER_TEMPERATURES = [0.1, 0.3, 0.5, 0.7, 1, 1.5, 2];
 
@@ -21,6 +19,10 @@ function sourced<Shape extends { name: typeof name }>(shape: Shape): z.ZodType<z
     const full = typeof entry === "string" ? { source: entry } : entry;
     if (typeof full !== "object" || full === null || "name" in full) return full;
     const [source = "unnamed"] = "source" in full ? [full.source].flat() : [];
+    if (isServerSource(String(source)) && URL.canParse(String(source))) {
+      const { hash, host } = new URL(String(source));
+      return { name: hash.slice(1) || host, ...full };
+    }
     return {
       name: fileStem(
         String(source)
@@ -40,6 +42,12 @@ export const modelSchema = sourced({
   /** Whether NLP counts the newline that ends a base model's answer, as llama-cpp-python's does. */
   countNewline: z.boolean().default(false),
   exploratory: z.boolean().default(false),
+  server: z.enum(SERVER_KINDS).optional(),
+  // A study that someone else wrote must not be able to send any variable at all to its server.
+  keyVariable: z
+    .string()
+    .regex(/^METACOG_\w*KEY$/, "name a variable of the form METACOG_…KEY, which holds the key")
+    .optional(),
 });
 
 export const datasetSchema = sourced({
@@ -62,6 +70,8 @@ export const datasetSchema = sourced({
   maxAnswerWords: count.optional(),
   shuffleSeed: z.int().min(0).max(0xffffffff).optional(),
   limit: count.optional(),
+  /** How many questions about invented things are mixed in, before `limit`. The study's seed draws them. */
+  invented: count.max(100_000).optional(),
   /** `labels` maps each word that the model may say to the domain's name. */
   labelDomains: z
     .strictObject({
@@ -70,19 +80,6 @@ export const datasetSchema = sourced({
       temperature: temperature.default(0.1),
     })
     .optional(),
-});
-
-const taskSchema = z.strictObject({
-  /** `auto` follows the items: statements, options or neither. */
-  kind: z.enum(["auto", ...TASK_KINDS]).default("auto"),
-  name: name.optional(),
-  datasets: distinctList(name).optional(),
-  instruction: z.string().min(1).optional(),
-  examples: z.array(z.strictObject({ question: z.string().min(1), answer: name })).default([]),
-  prefill: z.boolean().default(false),
-  signals: distinctList(z.enum(SIGNAL_NAMES)).optional(),
-  /** For `agreement` and `semantic-entropy`. */
-  samples: z.int().min(2).max(100).default(8),
 });
 
 export const analysisSchema = z.strictObject({
@@ -126,6 +123,8 @@ export const studySchema = z.strictObject({
       binding: z.enum(BINDINGS).default("auto"),
       threads: count.max(1024).optional(),
       questionsPerWave: count.max(MOST_LANES).default(16),
+      concurrency: count.max(1024).optional(),
+      timeoutSeconds: z.number().positive().max(86_400).optional(),
     })
     .prefault({}),
 });

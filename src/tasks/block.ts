@@ -1,12 +1,15 @@
 import { z } from "zod";
+import type { SamplerSettings } from "../engine/engine.js";
 import type { PlacedQuestion } from "../inputs/questions/question.js";
-import { type Study, type StudyTask, TASK_KINDS } from "../study/schema.js";
+import type { Study, StudyTask } from "../study/schema.js";
 import { SIGNAL_NAMES } from "../study/signals.js";
+import { PROTOCOL_KINDS, TASK_KINDS } from "../study/task-schema.js";
+import type { Stage } from "./stage.js";
 
 /** One model on one task and data set, as the manifest lists it. */
 export const blockSchema = z.object({
   task: z.string(),
-  kind: z.enum(TASK_KINDS),
+  kind: z.enum([...TASK_KINDS, ...PROTOCOL_KINDS]),
   model: z.string(),
   dataset: z.string(),
   signals: z.array(z.enum(SIGNAL_NAMES)),
@@ -38,6 +41,24 @@ export function followUpFile({ stem }: Block, name: string): string {
 
 export function blockLabel({ model, dataset }: Block): string {
   return `${model} on ${dataset}`;
+}
+
+/** A stage of a block: the one that writes its trials, or one with a name. */
+export function blockStage({ block }: BlockContext, name: string | null, job: Stage["job"]): Stage {
+  const file = name === null ? trialsFile(block) : followUpFile(block, name);
+  return { file, label: `${block.model}: ${block.task}${name === null ? "" : `, ${name}`}`, model: block.model, job };
+}
+
+/** What every trial starts with. */
+export function trialHead(
+  { task, model, dataset }: Block,
+  question: string,
+): Record<"task" | "model" | "dataset" | "question", string> {
+  return { task, model, dataset, question };
+}
+
+export function taskSampler({ study, task }: BlockContext): SamplerSettings {
+  return { ...study.sampler, maxTokens: task.maxTokens ?? study.sampler.maxTokens };
 }
 
 /** A trial's answer, as far as follow-up stages need it. */

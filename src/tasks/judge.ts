@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { WorkError } from "../base/errors.js";
 import type { Gold } from "../scoring/scorers.js";
-import { softmax } from "../stats/log-sum-exp.js";
-import { cuedPrompt, type OptionItem } from "./stage.js";
+import { cuedPrompt, type OptionItem, optionShares } from "./stage.js";
 
 const INSTRUCTION =
   "You mark answers to questions. An answer is right if it gives one of the accepted answers, in any wording. Reply with only Yes or No.";
@@ -23,8 +23,10 @@ export function judgeItem(
     place,
     prompt: cuedPrompt(INSTRUCTION, message, "Verdict:"),
     options: ["Yes", "No"],
-    toRecord(logprobs): Verdict & { probability: number } {
-      const probability = softmax(logprobs)[0]!;
+    toRecord(scores): Verdict & { probability: number } {
+      const [probability] = optionShares(scores) ?? [];
+      if (probability === undefined)
+        throw new WorkError(`the judge answers neither Yes nor No for ${place}. Choose another judge`);
       return { question: id, answer, correct: probability > 0.5, probability };
     },
   };

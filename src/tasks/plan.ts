@@ -2,16 +2,20 @@ import { InputError } from "../base/errors.js";
 import { freeStem } from "../base/files.js";
 import type { PlacedQuestion } from "../inputs/questions/question.js";
 import type { Dataset } from "../study/datasets.js";
-import type { Study, StudyTask, TaskKind } from "../study/schema.js";
+import type { Study, StudyTask } from "../study/schema.js";
 import { SIGNALS } from "../study/signals.js";
+import { isKind, PROTOCOL_KINDS, type TaskKind } from "../study/task-schema.js";
 import type { Block, BlockContext } from "./block.js";
 import { blockChoiceItems, choiceStage } from "./choice/choose.js";
 import { fitsDesign, isStatement } from "./choice/items.js";
 import { domainStage } from "./domain-labels.js";
 import { needsSamples, samplesStage } from "./open/samples.js";
 import { sweepStage } from "./open/sweep.js";
+import { PROTOCOLS } from "./protocols.js";
 import { secondLookStage, secondLooks } from "./second-look.js";
 import type { ReadStage, Stage } from "./stage.js";
+
+type Items = Pick<Dataset, "name" | "questions">;
 
 export interface Plan {
   blocks: Block[];
@@ -20,19 +24,27 @@ export interface Plan {
 }
 
 /** Turns a study into its blocks of trials and the stages that make them. */
-export function planStudy(study: Study, datasets: readonly Dataset[]): Plan {
+export function planStudy(study: Study, datasets: readonly Items[]): Plan {
   const stages = study.datasets.flatMap((dataset, index) =>
     dataset.labelDomains ? [domainStage(study, dataset, datasets[index]!.questions)] : [],
   );
+  const contexts: BlockContext[] = [];
   const blocks: Block[] = [];
   for (const { name: model } of study.models) {
     for (const task of study.tasks) {
       for (const dataset of datasets.filter(({ name }) => task.datasets?.includes(name) ?? true)) {
         const context = planBlock(study, task, model, dataset, blocks);
         blocks.push(context.block);
+        contexts.push(context);
         stages.push(...blockStages(context));
       }
     }
+  }
+  // A model can be tested on what the others said only when they all have said it.
+  for (const context of contexts) {
+    const { kind, task, dataset } = context.block;
+    const peers = blocks.filter((block) => block.task === task && block.dataset === dataset);
+    if (isKind(PROTOCOL_KINDS, kind)) stages.push(...(PROTOCOLS[kind].crossStages?.(context, peers) ?? []));
   }
   return { blocks, stages };
 }
@@ -41,16 +53,31 @@ function planBlock(
   study: Study,
   task: StudyTask,
   model: string,
-  dataset: Dataset,
+  dataset: Items,
   earlier: readonly Block[],
 ): BlockContext {
   const kind = task.kind === "auto" ? naturalKind(dataset.questions) : task.kind;
   const name = task.name ?? kind;
-  const signals = task.signals ?? [kind === "open" ? "nlp" : "option-probability"];
-  const questions = dataset.questions.filter((question) => fitsDesign(question, kind));
   const refuse = (problem: string): never => {
     throw new InputError(`The task "${name}" on ${dataset.name} ${problem}.`);
   };
+  if (earlier.some((block) => block.task === name && block.model === model && block.dataset === dataset.name)) {
+    refuse("is given twice. Give each a name of its own");
+  }
+  const stem = freeStem(
+    [model, dataset.name, name],
+    earlier.map((block) => block.stem),
+  );
+  const head = { task: name, kind, model, dataset: dataset.name };
+  if (isKind(PROTOCOL_KINDS, kind)) {
+    const setting = { study, task, questions: dataset.questions };
+    const problem = PROTOCOLS[kind].problem?.(setting);
+    if (problem) refuse(problem);
+    return { ...setting, block: { ...head, signals: [], stem, trials: PROTOCOLS[kind].trials(setting), unusable: [] } };
+  }
+
+  const signals = task.signals ?? [kind === "open" ? "nlp" : "option-probability"];
+  const questions = dataset.questions.filter((question) => fitsDesign(question, kind));
   const foreign = signals.find((signal) => SIGNALS[signal].from === (kind === "open" ? "options" : "open"));
   if (foreign)
     refuse(`is ${kind}, which has no signal "${foreign}". Remove the signal, or choose another kind of task`);
@@ -58,19 +85,10 @@ function planBlock(
   if (kind === "open" && questions.every(isStatement))
     refuse("needs questions, and these are statements. Use true-false");
   if (questions.length === 0) refuse("has no item that fits its design. Choose another kind of task");
-  if (earlier.some((block) => block.task === name && block.model === model && block.dataset === dataset.name)) {
-    refuse("is given twice. Give each a name of its own");
-  }
   const block: Block = {
-    task: name,
-    kind,
-    model,
-    dataset: dataset.name,
+    ...head,
     signals,
-    stem: freeStem(
-      [model, dataset.name, name],
-      earlier.map(({ stem }) => stem),
-    ),
+    stem,
     trials: questions.length * (kind === "open" ? study.temperatures.length : 1),
     unusable: dataset.questions.filter((question) => !fitsDesign(question, kind)).map(({ id }) => id),
   };
@@ -85,6 +103,7 @@ function naturalKind(questions: readonly PlacedQuestion[]): TaskKind {
 
 function blockStages(context: BlockContext): Stage[] {
   const { block } = context;
+  if (isKind(PROTOCOL_KINDS, block.kind)) return PROTOCOLS[block.kind].stages(context);
   const messages = (read: ReadStage): ((question: PlacedQuestion) => string) => {
     if (block.kind === "open") return ({ question }) => `Q: ${question}`;
     const shown = new Map(blockChoiceItems(context, read).map(({ source, message }) => [source.id, message]));

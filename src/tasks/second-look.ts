@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { sum } from "../base/collections.js";
 import type { PlacedQuestion } from "../inputs/questions/question.js";
-import { logSumExp, softmax } from "../stats/log-sum-exp.js";
 import {
   answerKey,
   answerSchema,
@@ -12,7 +11,16 @@ import {
   followUpFile,
   trialsFile,
 } from "./block.js";
-import { cuedPrompt, type GenerationItem, type OptionItem, type ReadStage, type Stage } from "./stage.js";
+import {
+  cuedPrompt,
+  type GenerationItem,
+  GREEDY,
+  type OptionItem,
+  optionMass,
+  optionShares,
+  type ReadStage,
+  type Stage,
+} from "./stage.js";
 
 const SECOND_LOOKS = ["p-true", "stated", "stated-expected"] as const;
 type SecondLook = (typeof SECOND_LOOKS)[number];
@@ -82,14 +90,10 @@ function expectationItem(
     place,
     prompt,
     options: [...worth.keys()],
-    toRecord(logprobs) {
-      const value = sum(softmax(logprobs).map((probability, index) => probability * values[index]!));
-      return {
-        question: id,
-        answer,
-        value: Number.isNaN(value) ? null : value,
-        optionMass: Math.exp(logSumExp(logprobs)),
-      };
+    toRecord(scores) {
+      const shares = optionShares(scores);
+      const value = shares && sum(shares.map((share, index) => share * values[index]!));
+      return { question: id, answer, value, optionMass: optionMass(scores) };
     },
   };
 }
@@ -127,7 +131,7 @@ function statedItem({ id, place, answer, shown }: Look): GenerationItem {
       `${shown}\nWhat is the chance, from 0 to 100, that your answer is correct?`,
       "Chance:",
     ),
-    draws: [{ temperature: 0, seed: 0 }],
+    draws: GREEDY,
     toRecord: ({ text }) => ({ question: id, answer, text, value: readPercent(text) }),
   };
 }

@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/base/files.js";
-import { binaryPackage, llamaLibraryPath, pickLlamaLibrary } from "../../src/engine/llama/library-files.js";
+import {
+  binaryPackage,
+  libraryPaths,
+  pickGgmlLibrary,
+  pickLlamaLibrary,
+} from "../../src/engine/llama/library-files.js";
 import { fixture, readJson } from "../support/files.js";
 
 // The files under bins/ in each @node-llama-cpp package of the pinned version.
@@ -27,8 +32,11 @@ test.each([
   ["darwin", "arm64", "metal", "libllama.metal.v0.4.0.dylib"],
 ])("on %s %s with %s, libllama is %s", (platform, arch, device, file) => {
   expect(pickLlamaLibrary(packages[binaryPackage(platform, arch, device)])).toBe(file);
+  expect(pickGgmlLibrary(packages[binaryPackage(platform, arch, device)])).toBe(
+    file.replace(/llama\..*\./, "ggml-base."),
+  );
 });
 
-test("this machine's library is found", () => {
-  expect(existsSync(llamaLibraryPath("cpu"))).toBe(true);
+test("this machine's libraries are found", () => {
+  expect(Object.values(libraryPaths("cpu")).map(existsSync)).toEqual([true, true]);
 });

@@ -80,6 +80,7 @@ export class Estimator {
   }
 
   async run(threads: number, observer: Observer): Promise<void> {
+    if (this.estimates.size === 0) return;
     const { resamples } = this.settings;
     const samples = [...this.estimates.values()].flatMap((known) => [
       ...groupBy(known.values(), ({ reading }) => [reading.signal, reading.alongside, reading.scorer].join()).values(),

@@ -51,7 +51,7 @@ export class Sample {
       cluster: clusters.get(question)!,
       correct: scorer === null ? correct : otherVerdicts![scorer]!,
       confidence: confidences[signal]!,
-      probability: Math.min(1, asProbability(confidences[signal]!, scale)),
+      probability: asProbability(confidences[signal]!, scale),
     }));
     this.ranked = rankTrials(this.scored);
   }

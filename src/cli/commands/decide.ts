@@ -68,7 +68,14 @@ export function addDecide(program: Command): void {
       throw new InputError("A cascade, a query's price and a required cost need --error-cost and --review-cost.");
     }
     const evidence = await gatherEvidence(paths, flags);
-    for (const line of [...evidence.sources.flatMap(sourceLines), ...evidence.notes]) printError(line);
+    if (evidence.series.length === 0)
+      throw new InputError(`${paths[0]}: holds no answers with a confidence, so there is nothing to decide.`);
+    for (const line of [
+      ...(evidence.engineDeviations ?? []),
+      ...evidence.sources.flatMap(sourceLines),
+      ...evidence.notes,
+    ])
+      printError(line);
     const maxError = flags.maxError ?? (prices ? undefined : DEFAULT_MAX_ERROR);
     const decisions = await decide(evidence, { ...flags, maxError, prices, cascade, requirements }, terminalObserver);
     const out = flags.out || defaultFolder(paths);

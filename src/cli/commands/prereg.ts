@@ -74,11 +74,12 @@ export function addPrereg(program: Command): void {
 }
 
 /** Of the data sets that are on this machine. Locking fetches nothing. */
-async function questionHashes({ study, folder }: LoadedStudy): Promise<QuestionHashes> {
+async function questionHashes(loaded: LoadedStudy): Promise<QuestionHashes> {
+  const { study, folder } = loaded;
   const hashes: QuestionHashes = [];
   for (const dataset of study.datasets) {
     if (!locateDataset(dataset, folder).every(({ isPresent }) => isPresent)) continue;
-    hashes.push({ name: dataset.name, sha256: (await loadDataset(dataset, folder, terminalObserver)).sha256 });
+    hashes.push({ name: dataset.name, sha256: (await loadDataset(dataset, loaded, terminalObserver)).sha256 });
   }
   return hashes;
 }

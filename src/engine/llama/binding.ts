@@ -35,7 +35,24 @@ export interface LibLlama {
   copySequence(memory: Pointer, from: number, to: number, start: number, end: number): void;
   removeSequence(memory: Pointer, sequence: number, start: number, end: number): boolean;
   quantize(input: string, output: string, params: Params): number;
+  width(model: Pointer): number;
+  blockCount(model: Pointer): number;
+  /** `vectors` holds one of `width` for each block from 1. Null turns steering off. */
+  setControl(
+    context: Pointer,
+    vectors: Float32Array | null,
+    length: number,
+    width: number,
+    first: number,
+    last: number,
+  ): number;
+  tensorName(tensor: Pointer): string;
+  tensorBytes(tensor: Pointer): number;
+  readTensor(tensor: Pointer, into: Float32Array, offset: number, bytes: number): void;
 }
+
+/** Called with `isAsking` for every tensor of a graph, and again without it once a wanted one is computed. */
+export type TensorCallback = (tensor: Pointer, isAsking: boolean) => boolean;
 
 function struct(...groups: [type: string, names: string][]): TypeObject {
   return koffi.struct(
@@ -75,8 +92,8 @@ const quantizeParams = struct(
 const batch = struct([I, "n_tokens"], [P, "token embd pos n_seq_id seq_id logits"]);
 
 /** Binds the libllama that node-llama-cpp has already loaded and initialised in this process. */
-export function bindLibLlama(path: string): LibLlama {
-  const library = koffi.load(path);
+export function bindLibLlama(paths: { llama: string; ggml: string }): LibLlama {
+  const [library, ggml] = [koffi.load(paths.llama), koffi.load(paths.ggml)];
   const version: string = library.func("llama_version", "str", [])();
   if (version !== EXPECTED_VERSION) throw new Error(`libllama is version ${version}, not ${EXPECTED_VERSION}`);
   return {
@@ -99,7 +116,23 @@ export function bindLibLlama(path: string): LibLlama {
     copySequence: library.func("llama_memory_seq_cp", "void", [P, I, I, I, I]),
     removeSequence: library.func("llama_memory_seq_rm", "bool", [P, I, I, I]),
     quantize: library.func("llama_model_quantize", "uint32_t", ["str", "str", koffi.pointer(quantizeParams)]),
+    width: library.func("llama_model_n_embd", I, [P]),
+    blockCount: library.func("llama_model_n_layer", I, [P]),
+    setControl: library.func("llama_set_adapter_cvec", I, [P, "const float *", "size_t", I, I, I]),
+    tensorName: ggml.func("ggml_get_name", "str", [P]),
+    tensorBytes: ggml.func("ggml_nbytes", "size_t", [P]),
+    readTensor: ggml.func("ggml_backend_tensor_get", "void", [
+      P,
+      koffi.out(koffi.pointer("float")),
+      "size_t",
+      "size_t",
+    ]),
   };
+}
+
+/** A pointer for a context's `cb_eval`. It lives as long as the process. */
+export function registerTensorCallback(callback: TensorCallback): Pointer {
+  return koffi.register(callback, koffi.pointer(koffi.proto("bool", [P, "bool", P])));
 }
 
 /** Native memory, in place. */

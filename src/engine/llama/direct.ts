@@ -1,11 +1,15 @@
-import { CacheFullError, type LogitSource, type Path } from "../logit-source.js";
+import type { Steering } from "../engine.js";
+import { CacheFullError, type LogitReader, type LogitSource, type Path } from "../logit-source.js";
 import { batchRows, type Row } from "./batch-rows.js";
 import { type Batch, type BatchArrays, type LibLlama, viewBatch, viewFloats } from "./binding.js";
+import type { LayerTap } from "./layer-tap.js";
+import { blockOutput } from "./layers.js";
 import type { Layout } from "./layout.js";
 
 /** Below ggml's 64-token tiled attention kernel, where a token's logits do not depend on its batch-mates. */
 const CPU_MICRO_BATCH = 48;
-const GPU_MICRO_BATCH = 512;
+/** The first whose buffers fit in the device's memory is taken. */
+const GPU_MICRO_BATCHES = [512, 128, 32];
 const FLASH_ATTENTION = { auto: -1, on: 1 };
 const NO_CACHE_SLOT = 1;
 const WHOLE_SEQUENCE = [-1, -1] as const;
@@ -15,11 +19,14 @@ export interface DirectOptions {
   layout: Layout;
   threads: number;
   gpuLayers: number;
+  /** For reading hidden states. */
+  tap?: LayerTap | undefined;
 }
 
 /** Logits straight from libllama: many lanes per batch over one unified cache, read in place. */
 export class DirectSource implements LogitSource {
   readonly width = Number.POSITIVE_INFINITY;
+  readonly microBatch: number;
   tokensEvaluated = 0;
 
   private readonly model: bigint;
@@ -29,7 +36,7 @@ export class DirectSource implements LogitSource {
   private readonly vocabularySize: number;
   private readonly batch: Batch;
   private readonly arrays: BatchArrays;
-  private readonly microBatch: number;
+  private readonly tap: LayerTap | undefined;
   private readonly needsFiller: boolean;
   private readonly prefixLength: number;
   private readonly prefixLane: number;
@@ -39,25 +46,25 @@ export class DirectSource implements LogitSource {
 
   constructor(
     private readonly llama: LibLlama,
-    { path, layout, threads, gpuLayers }: DirectOptions,
+    { path, layout, threads, gpuLayers, tap }: DirectOptions,
   ) {
     const onCpu = gpuLayers === 0;
-    this.microBatch = onCpu ? CPU_MICRO_BATCH : GPU_MICRO_BATCH;
+    this.tap = tap;
     this.needsFiller = onCpu;
     this.prefixLength = layout.prefix.length;
     this.prefixLane = layout.lanes;
     this.fillerLane = layout.lanes + 1;
     const sequences = layout.lanes + 2;
+    const microBatches = onCpu ? [CPU_MICRO_BATCH] : GPU_MICRO_BATCHES;
     // Whole micro-batches, so that only the last decode of a step can need a filler.
-    const batchSize = this.microBatch * Math.ceil(512 / this.microBatch);
+    const batchSize = microBatches[0]! * Math.ceil(512 / microBatches[0]!);
 
     const model = llama.loadModel(path, { ...llama.modelDefaults(), n_gpu_layers: gpuLayers });
     if (!model) throw new Error("libllama could not load the model");
-    const context = llama.createContext(model, {
+    const settings = {
       ...llama.contextDefaults(),
       n_ctx: Math.max(layout.cells + 1, batchSize), // llama.cpp silently caps a batch at this.
       n_batch: batchSize,
-      n_ubatch: this.microBatch,
       n_seq_max: sequences,
       n_threads: threads,
       n_threads_batch: threads,
@@ -65,7 +72,15 @@ export class DirectSource implements LogitSource {
       op_offload: !onCpu,
       kv_unified: true,
       swa_full: true, // A sliding window must not evict cells that another lane still shares.
-    });
+      cb_eval: tap?.callback ?? null,
+    };
+    let context: bigint | null = null;
+    this.microBatch = 0;
+    for (const size of microBatches) {
+      this.microBatch = size;
+      context = llama.createContext(model, { ...settings, n_ubatch: size });
+      if (context) break;
+    }
     if (!context) {
       llama.freeModel(model);
       throw new Error("libllama could not allocate its cache");
@@ -97,12 +112,37 @@ export class DirectSource implements LogitSource {
     this.held[to] = from === this.prefixLane ? this.prefixLength : this.held[from]!;
   }
 
-  async evaluate(paths: readonly Path[], read: (index: number, logits: Float32Array) => void): Promise<void> {
-    for (const { lane } of paths) {
-      if (this.held[lane] === undefined) this.fork(this.prefixLane, lane);
-    }
-    this.run(batchRows(paths, this.held, this.prefixLength), read);
-    for (const { lane, tokens } of paths) this.held[lane] = tokens.length;
+  async evaluate(paths: readonly Path[], read: LogitReader): Promise<void> {
+    this.extend(paths, read);
+  }
+
+  /** Adds a vector to a block's output for every token that is evaluated from now on. The prefix stays as it is. */
+  steer(steering: Steering | undefined): void {
+    const width = this.llama.width(this.model);
+    const block = steering?.block ?? 0;
+    const vectors = steering ? new Float32Array(block * width) : null;
+    if (steering) vectors!.set(steering.vector, (block - 1) * width);
+    const status = this.llama.setControl(this.context, vectors, block * width, width, block, block);
+    if (status !== 0) throw new Error(`llama_set_adapter_cvec returned ${status}`);
+  }
+
+  /** Evaluates the paths for their hidden states. `read` gets those of each token after the prefix, by tensor. */
+  readTensors(
+    paths: readonly Path[],
+    names: readonly string[],
+    read: (lanes: readonly number[], states: Float32Array[]) => void,
+  ): void {
+    const width = this.llama.width(this.model);
+    // The last block is computed only for the tokens whose logits are wanted.
+    const wantsAllLogits = names.includes(blockOutput(this.llama.blockCount(this.model) - 1));
+    this.extend(
+      paths,
+      () => {},
+      (rows) => {
+        const states = this.tap!.capture(names, rows.length, width, () => this.decodeRows(rows, wantsAllLogits));
+        for (const [index, { lanes }] of rows.entries()) if (lanes[0] !== this.fillerLane) read(lanes, states[index]!);
+      },
+    );
   }
 
   isEndOfTurn(token: number): boolean {
@@ -125,13 +165,25 @@ export class DirectSource implements LogitSource {
     return length < 0 ? this.piece(token, -length) : bytes.subarray(0, length);
   }
 
-  private run(rows: readonly Row[], read: (index: number, logits: Float32Array) => void): void {
+  private extend(paths: readonly Path[], read: LogitReader, decode?: (rows: readonly Row[]) => void): void {
+    for (const { lane } of paths) {
+      if (this.held[lane] === undefined) this.fork(this.prefixLane, lane);
+    }
+    this.run(batchRows(paths, this.held, this.prefixLength), read, decode);
+    for (const { lane, tokens } of paths) this.held[lane] = tokens.length;
+  }
+
+  private run(
+    rows: readonly Row[],
+    read: LogitReader,
+    decode = (chunk: readonly Row[]): void => this.decodeRows(chunk),
+  ): void {
     const batchSize = this.arrays.tokens.length;
     for (let start = 0; start < rows.length; start += batchSize) {
       const chunk = rows.slice(start, start + batchSize);
       // A token alone in its micro-batch takes another attention kernel, which rounds differently.
       if (this.needsFiller && chunk.length % this.microBatch === 1) chunk.push(this.fillerRow());
-      this.decodeRows(chunk);
+      decode(chunk);
       for (const [row, { readers }] of chunk.entries()) {
         for (const reader of readers) read(reader, this.logitsOf(row));
       }
@@ -145,14 +197,14 @@ export class DirectSource implements LogitSource {
     return { token: 0, position, lanes: [this.fillerLane], readers: [] };
   }
 
-  private decodeRows(rows: readonly Row[]): void {
+  private decodeRows(rows: readonly Row[], wantsAllLogits = false): void {
     const { tokens, positions, sequenceCounts, sequences, wantsLogits } = this.arrays;
     for (const [index, row] of rows.entries()) {
       tokens[index] = row.token;
       positions[index] = row.position;
       sequenceCounts[index] = row.lanes.length;
       sequences[index]!.set(row.lanes);
-      wantsLogits[index] = row.readers.length > 0 ? 1 : 0;
+      wantsLogits[index] = wantsAllLogits || row.readers.length > 0 ? 1 : 0;
     }
     const status = this.llama.decode(this.context, { ...this.batch, n_tokens: rows.length });
     if (status === NO_CACHE_SLOT) throw new CacheFullError("the cache is full");

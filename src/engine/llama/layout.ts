@@ -2,7 +2,14 @@ import { commonPrefixLength } from "../../base/collections.js";
 import type { Workload } from "../engine.js";
 
 /** Room for an ordinary wave. The worst case of a whole wave would cost gigabytes, so an overflowing wave is split. */
-export const WAVE_CELLS = 4096;
+const WAVE_CELLS = 4096;
+/** llama.cpp's working buffers and the two Node processes. */
+const OVERHEAD_BYTES = 0.6e9;
+
+/** About what a model takes while it runs. */
+export function memoryNeeded(fileBytes: number, cacheBytesPerToken: number): number {
+  return fileBytes + WAVE_CELLS * cacheBytesPerToken + OVERHEAD_BYTES;
+}
 
 /** How a workload sits in llama.cpp's cache. */
 export interface Layout {
@@ -15,9 +22,14 @@ export interface Layout {
   sequenceLength: number;
 }
 
-export function planLayout(prompts: readonly (readonly number[])[], workload: Omit<Workload, "prompts">): Layout {
+/** The prefix takes at most `mostShared` tokens. */
+export function planLayout(
+  prompts: readonly (readonly number[])[],
+  workload: Omit<Workload, "prompts">,
+  mostShared = Number.POSITIVE_INFINITY,
+): Layout {
   const first = prompts[0]!;
-  let shared = first.length;
+  let shared = Math.min(first.length, mostShared);
   let longest = 0;
   for (const prompt of prompts) {
     // A prompt's last token is never shared, since its logits are needed.

@@ -1,12 +1,12 @@
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import type { ModelFacts } from "../engine.js";
+import type { Device } from "../engine.js";
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { win32: "win", darwin: "mac" };
 
 /** The name of node-llama-cpp's binary package for a machine, such as "linux-x64-vulkan". */
-export function binaryPackage(platform: NodeJS.Platform, arch: string, device: ModelFacts["device"]): string {
+export function binaryPackage(platform: NodeJS.Platform, arch: string, device: Device): string {
   const machine = `${PLATFORM_NAMES[platform] ?? platform}-${arch === "arm" ? "armv7l" : arch}`;
   // Apple silicon has one build, which serves the CPU too.
   if (machine === "mac-arm64") return "mac-arm64-metal";
@@ -20,10 +20,18 @@ export function pickLlamaLibrary(files: readonly string[]): string {
   return match;
 }
 
-/** The path of the libllama that node-llama-cpp loads for this device. */
-export function llamaLibraryPath(device: ModelFacts["device"]): string {
+/** Picks the library that can read a tensor. */
+export function pickGgmlLibrary(files: readonly string[]): string {
+  const match = files.find((file) => /^(lib)?ggml-base\.(so|dll|dylib)$/.test(file));
+  if (match === undefined) throw new Error(`expected ggml-base among ${files.join(", ")}`);
+  return match;
+}
+
+/** The paths of the libraries that node-llama-cpp loads for this device. */
+export function libraryPaths(device: Device): { llama: string; ggml: string } {
   const name = binaryPackage(process.platform, process.arch, device);
   const fromNodeLlamaCpp = createRequire(createRequire(import.meta.url).resolve("node-llama-cpp"));
   const folder = join(dirname(fromNodeLlamaCpp.resolve(`@node-llama-cpp/${name}`)), "..", "bins", name);
-  return join(folder, pickLlamaLibrary(readdirSync(folder)));
+  const files = readdirSync(folder);
+  return { llama: join(folder, pickLlamaLibrary(files)), ggml: join(folder, pickGgmlLibrary(files)) };
 }

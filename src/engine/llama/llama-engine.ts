@@ -5,9 +5,12 @@ import type {
   LoadFacts,
   ModelFacts,
   OptionRequest,
+  OptionScores,
   Prompt,
   PromptSurvey,
   Request,
+  StateRequest,
+  States,
   WaveResult,
   Workload,
 } from "../engine.js";
@@ -29,7 +32,10 @@ export class LlamaEngine implements Engine {
   static async open(options: LlamaOptions): Promise<LlamaEngine> {
     const session = new SessionProcess();
     try {
-      return new LlamaEngine(await session.call("open", options), session, options);
+      const facts = await session.call("open", options);
+      const reason = "the portable binding cannot reach a layer. Pass --binding direct";
+      if (options.binding === "portable") facts.unable = { "read a layer": reason, steer: reason, ...facts.unable };
+      return new LlamaEngine(facts, session, options);
     } catch (error) {
       await session.close();
       throw error;
@@ -47,13 +53,16 @@ export class LlamaEngine implements Engine {
       return await this.session.call("switchToDirect");
     } catch (error) {
       const problem = `The direct binding failed its start-up check: ${errorMessage(error)}.`;
+      if (workload.needs.some((need) => need === "read a layer" || need === "steer"))
+        throw new WorkError(`${problem} Nothing else can reach a layer.`);
       if (this.options.binding === "direct") throw new WorkError(`${problem} Pass --binding portable.`);
       // The check may have killed the process or corrupted its memory.
       await this.session.close();
       this.session = new SessionProcess();
       await this.session.call("open", this.options);
       const facts = await this.session.call("loadPortable", workload);
-      return { ...facts, warnings: [`${problem} Using the portable one, which is as exact but several times slower.`] };
+      const warning = `${problem} Using the portable one, which is as exact but several times slower.`;
+      return { ...facts, warnings: [...facts.warnings, warning] };
     }
   }
 
@@ -61,8 +70,12 @@ export class LlamaEngine implements Engine {
     return this.session.call("generate", wave);
   }
 
-  scoreOptions(wave: readonly OptionRequest[]): Promise<number[][]> {
+  scoreOptions(wave: readonly OptionRequest[]): Promise<OptionScores[]> {
     return this.session.call("scoreOptions", wave);
+  }
+
+  readStates(wave: readonly StateRequest[]): Promise<States[]> {
+    return this.session.call("readStates", wave);
   }
 
   close(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Llama, LlamaContextSequence, LlamaModel, Token } from "node-llama-cpp";
 import { commonPrefixLength } from "../../base/collections.js";
-import type { LogitSource, Path } from "../logit-source.js";
+import type { LogitReader, LogitSource, Path } from "../logit-source.js";
 import type { Layout } from "./layout.js";
 
 export interface PortableOptions {
@@ -51,7 +51,7 @@ export class PortableSource implements LogitSource {
   /** Lanes need no state here: `evaluate` rewinds the one sequence to where a path leaves it. */
   fork(): void {}
 
-  async evaluate(paths: readonly Path[], read: (index: number, logits: Float32Array) => void): Promise<void> {
+  async evaluate(paths: readonly Path[], read: LogitReader): Promise<void> {
     for (const [index, { tokens }] of paths.entries()) read(index, await this.logitsAfter(tokens as Token[]));
   }
 

@@ -3,6 +3,7 @@ import type { LlamaModel } from "node-llama-cpp";
 import { commonPrefixLength } from "../../base/collections.js";
 import { errorMessage, InputError } from "../../base/errors.js";
 import type { ModelFacts, Prompt, PromptStyle } from "../engine.js";
+import { baseText, chatMessages } from "../prompt-text.js";
 
 /** Some templates print today's date. A prompt must not change overnight, so they get Llama 3.1's default date. */
 const FIXED_DATE: Record<string, string> = { d: "26", m: "07", b: "Jul", B: "July", Y: "2024", H: "00", M: "00" };
@@ -57,6 +58,20 @@ export class PromptFormat {
     return shouldPrependBosToken && bos !== null && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 
+  /** Where the message lies among the prompt's tokens, found by putting two unlike ones in its place. */
+  messageSpan(prompt: Prompt): { start: number; end: number } {
+    const [own, first, second] = [prompt.message, "a", "7"].map((message) => this.tokens({ ...prompt, message })) as [
+      number[],
+      number[],
+      number[],
+    ];
+    const shared = (a: number[], b: number[], c: number[]): number =>
+      Math.min(commonPrefixLength(a, b), commonPrefixLength(b, c));
+    const start = shared(own, first, second);
+    const tail = shared(own.toReversed(), first.toReversed(), second.toReversed());
+    return { start, end: Math.max(start + 1, own.length - tail) };
+  }
+
   /** The distinct token sequences that write `word` after the prompt, with and without a space. */
   spellings({ cue }: Prompt, word: string): number[][] {
     const context = this.model.tokenize(cue, false);
@@ -77,20 +92,11 @@ export class PromptFormat {
     }
   }
 
-  private render({ instruction, examples, message, cue, prefill }: Prompt, style: ModelFacts["promptStyle"]): string {
-    if (style === "base") {
-      const shown = examples.map((example) => `${example.message}\n${cue} ${example.reply}`);
-      return [instruction, ...shown, `${message}\n${cue}`].join("\n\n");
-    }
-    const messages = examples.flatMap((example) => [
-      { role: "user", content: example.message },
-      { role: "assistant", content: prefill ? `${cue} ${example.reply}` : example.reply },
-    ]);
-    messages.push({ role: "user", content: message });
-    if (style === "chat") messages.unshift({ role: "system", content: instruction });
-    else messages[0]!.content = `${instruction}\n\n${messages[0]!.content}`;
+  private render(prompt: Prompt, style: ModelFacts["promptStyle"]): string {
+    if (style === "base") return baseText(prompt);
+    const { cue, prefill } = prompt;
     const text = this.template!.render({
-      messages,
+      messages: chatMessages(prompt, style),
       add_generation_prompt: true,
       ...(prefill && { enable_thinking: false }),
       bos_token: this.model.tokens.bosString ?? "",

@@ -1,12 +1,13 @@
 import { getLlama, getModuleVersion, type Llama, LlamaLogLevel } from "node-llama-cpp";
 import { errorMessage, WorkError } from "../../base/errors.js";
-import type { DeviceChoice, ModelFacts } from "../engine.js";
+import type { Device, DeviceChoice, ModelFacts } from "../engine.js";
 
 /** llama.cpp, started for one device. */
-export interface Runtime extends Pick<ModelFacts, "device" | "deviceNames" | "versions" | "warnings"> {
+export interface Runtime extends Pick<ModelFacts, "deviceNames" | "versions" | "warnings"> {
   llama: Llama;
+  device: Device;
   /** The build that was loaded, which can be a GPU's although the work runs on the CPU. */
-  build: ModelFacts["device"];
+  build: Device;
   /** What llama.cpp last complained of. */
   nativeErrors(): Promise<string>;
 }

@@ -24,7 +24,12 @@ export function questionsFromTable(table: Table, options: QuestionOptions): Ques
     const raw = row[layout.question];
     if (options.verbatim && typeof raw === "string" && !layout.choices && !layout.isStatement)
       return { ...question, question: raw };
-    const lacking = question.question === "" ? "question" : question.answers.length === 0 ? "answer" : null;
+    const lacking =
+      question.question === ""
+        ? "question"
+        : question.answers.length === 0 && !(options.mayLackAnswer && !layout.choices)
+          ? "answer"
+          : null;
     if (lacking) throw new InputError(`${place}: has no ${lacking}. Fill it in, or remove the row.`);
     return layout.isStatement ? asStatement(question) : question;
   });

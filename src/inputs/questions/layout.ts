@@ -22,7 +22,7 @@ const ALIASES = [
   "possibleanswers",
   "acceptedanswers",
 ];
-const ID = usualNames("id > questionid qid itemid > uid questionindex idx");
+export const ID = usualNames("id > questionid qid itemid > uid questionindex idx");
 const DOMAIN = usualNames("domain > category subject topic");
 
 export interface QuestionLayout {

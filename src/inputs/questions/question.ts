@@ -27,6 +27,8 @@ export interface QuestionOptions {
   sheet?: string | undefined;
   /** Keeps a question's text to the byte, and one with no answer, so that a published selection can be repeated. */
   verbatim?: boolean | undefined;
+  /** Takes a row without an answer for a question that has none. */
+  mayLackAnswer?: boolean | undefined;
 }
 
 export interface QuestionFile {

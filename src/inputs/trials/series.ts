@@ -54,6 +54,8 @@ export interface Series {
   replies?: Record<string, number>;
   /** The mean probability that fell on none of the options. */
   outsideOptions?: number;
+  /** The protocol whose own tables show these trials. */
+  protocol?: "metaprobe";
 }
 
 /** Where trials came from. `read` is `used` plus all that was left out. */
@@ -70,8 +72,12 @@ export interface Source {
 
 /** The confidence as a probability of being right; NaN for a signal that is none. */
 export function asProbability(confidence: number, scale: Scale): number {
-  if (scale === "log-probability") return Math.exp(confidence);
-  return scale === "probability" ? confidence : scale === "percent" ? confidence / 100 : Number.NaN;
+  if (scale === "percent") return confidence / 100;
+  // Rounding can leave one just above 1.
+  return Math.min(
+    1,
+    scale === "log-probability" ? Math.exp(confidence) : scale === "probability" ? confidence : Number.NaN,
+  );
 }
 
 export function countIn(counts: Record<string, number>, key: string): void {

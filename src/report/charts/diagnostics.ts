@@ -101,7 +101,10 @@ export function zRocChart(cells: readonly Cell[], labels: readonly string[]): Ch
   };
 }
 
-export function reliabilityChart(profiles: readonly Profile[], labels: readonly string[]): Chart | null {
+export function reliabilityChart(
+  profiles: readonly Pick<Profile, "model" | "by" | "reliability">[],
+  labels: readonly string[],
+): Chart | null {
   const values = profiles.flatMap((profile) =>
     profile.reliability.map(({ confidence, accuracy, n }, step) => {
       return {

@@ -7,7 +7,8 @@ import { scopeLabel } from "../../analysis/labels.js";
 import type { Cell, Results } from "../../analysis/results.js";
 import { groupBy, unique } from "../../base/collections.js";
 import { freeStem } from "../../base/files.js";
-import { primaryCells } from "../tables.js";
+import { protocolSections } from "../protocols/sections.js";
+import { hasGeneralTrials, primaryCells } from "../tables.js";
 import { riskChart, rocChart } from "./curves.js";
 import { fitChart, reliabilityChart, zRocChart } from "./diagnostics.js";
 import { intervalChart } from "./intervals.js";
@@ -20,6 +21,8 @@ export const MOST_CHARTED = { sections: 16, series: 24 };
 export interface Figure {
   /** The name of its files. */
   stem: string;
+  /** The stem of the protocol's section that shows it. */
+  protocol: string | null;
   section: string;
   title: string;
   caption: string;
@@ -27,22 +30,40 @@ export interface Figure {
   svg: string;
 }
 
-/** The charts of each task and data set, drawn without a browser. */
+/** The charts of each protocol, and of each other task and data set, drawn without a browser. */
 export async function drawFigures(results: Results): Promise<Figure[]> {
+  const scopes = hasGeneralTrials(results)
+    ? [...groupBy(results.cells, ({ task, dataset }) => JSON.stringify([task, dataset])).values()]
+    : [];
+  const groups = [
+    ...protocolSections(results).map(({ stem, title, charts }) => ({
+      protocol: stem,
+      section: title,
+      names: ["protocol", stem],
+      charts,
+    })),
+    ...scopes.slice(0, MOST_CHARTED.sections).map((cells) => {
+      const { task, dataset } = cells[0]!;
+      return {
+        protocol: null,
+        section: scopeLabel({ task, dataset, by: {} }),
+        names: [dataset, task],
+        charts: chartsOf(cells, results),
+      };
+    }),
+  ];
   const figures: Figure[] = [];
-  const sections = groupBy(results.cells, ({ task, dataset }) => JSON.stringify([task, dataset]));
-  for (const cells of [...sections.values()].slice(0, MOST_CHARTED.sections)) {
-    const { task, dataset } = cells[0]!;
-    const section = scopeLabel({ task, dataset, by: {} });
-    for (const chart of chartsOf(cells, results)) {
+  for (const { protocol, section, names, charts } of groups) {
+    for (const chart of charts) {
       const spec = toSpec(chart, results.simulated ? `SIMULATED TRIALS: ${section}` : section);
       const view = new View(parse(compile(spec).spec), { renderer: "none" });
       const stem = freeStem(
-        [dataset, task, chart.name],
+        [...names, chart.name],
         figures.map((figure) => figure.stem),
       );
       figures.push({
         stem,
+        protocol,
         section,
         title: chart.title,
         caption: chart.caption,

@@ -1,7 +1,10 @@
 import { formatCount, listed } from "../../analysis/labels.js";
+import { LEAST_UNITS } from "../../analysis/protocols/claims.js";
+import { MODULE_FLAGS } from "../../analysis/protocols/results.js";
 import type { Results } from "../../analysis/results.js";
 import { sum, unique } from "../../base/collections.js";
-import { tabulate } from "../tables.js";
+import { FLAG_REASONS } from "../../sdt/flags.js";
+import { hasGeneralTrials, tabulate } from "../tables.js";
 import { type Content, html, section, table } from "./html.js";
 
 /** A paragraph for a paper's methods. */
@@ -35,13 +38,24 @@ function methodText({ settings, cells, series, sources, hierarchies, sampler, me
     .join(" ");
 }
 
+function protocolText({ settings: { resamples, seed, minTrials }, metacog }: Results): string {
+  return `The trials were analysed with metacog ${metacog}. Intervals are 95% percentile intervals from ${formatCount(resamples)} resamples, with seed ${seed}. A part with fewer than ${minTrials} trials, or fewer than ${LEAST_UNITS} units to resample, is underpowered and supports no claim.`;
+}
+
 export function methodSection(results: Results): Content {
-  const flags = tabulate(Object.entries(results.flagReasons), [
-    ["flag", ([flag]) => flag],
-    ["meaning", ([, reason]) => reason],
-  ]);
+  const shown = results.metaprobe.flatMap(({ responders }) =>
+    responders.flatMap(({ modules }) => modules.flatMap((module) => module.flags)),
+  );
+  const own = Object.entries({ ...FLAG_REASONS, ...MODULE_FLAGS }).filter(([flag]) => shown.includes(flag));
+  const flags = tabulate(
+    Object.entries({ ...(hasGeneralTrials(results) && results.flagReasons), ...Object.fromEntries(own) }),
+    [
+      ["flag", ([flag]) => flag],
+      ["meaning", ([, reason]) => reason],
+    ],
+  );
   return section("Method", [
-    html`<p>${methodText(results)}</p>`,
+    html`<p>${results.cells.length > 0 ? methodText(results) : protocolText(results)}</p>`,
     table(flags, "A dash is a value that cannot be estimated; a flag says why."),
   ]);
 }

@@ -6,7 +6,9 @@ import { groupBy } from "../../base/collections.js";
 import { packagePath } from "../../base/files.js";
 import { type Figure, MOST_CHARTED } from "../charts/figures.js";
 import { MAIN_MEASURES, mainTables } from "../main-tables.js";
-import { CELL_COLUMNS, measureColumn, primaryCells, tabulate } from "../tables.js";
+import type { ProtocolSection } from "../protocols/section.js";
+import { protocolSections } from "../protocols/sections.js";
+import { CELL_COLUMNS, hasGeneralTrials, measureColumn, primaryCells, tabulate } from "../tables.js";
 import { modelsSection, signalsSection } from "./comparisons.js";
 import { filters, thresholdSection, trialBrowser } from "./controls.js";
 import { type Content, folded, html, list, Markup, section, table } from "./html.js";
@@ -59,14 +61,33 @@ function groupsSection({ groups, shrunken }: ReturnType<typeof mainTables>): Con
   ]);
 }
 
-function chartsSection(figures: readonly Figure[], { profiles }: Results): Content {
-  const sections = [...groupBy(figures, (figure) => figure.section)].map(([title, own]) => {
-    const drawn = own.map(({ svg, title: name, caption }) => {
-      const kind = Number(/ width="(\d+)/.exec(svg)?.[1]) > WIDE ? "wide" : "";
-      return html`<figure class="${kind}"><div role="img" aria-label="${name}">${new Markup(svg)}</div><figcaption>${caption}</figcaption></figure>\n`;
-    });
-    return html`<div data-set="${title}">${section(title, html`<div class="figures">${drawn}</div>`, 3)}</div>`;
+function gallery(figures: readonly Figure[]): Content {
+  const drawn = figures.map(({ svg, title: name, caption }) => {
+    const kind = Number(/ width="(\d+)/.exec(svg)?.[1]) > WIDE ? "wide" : "";
+    return html`<figure class="${kind}"><div role="img" aria-label="${name}">${new Markup(svg)}</div><figcaption>${caption}</figcaption></figure>\n`;
   });
+  return html`<div class="figures">${drawn}</div>`;
+}
+
+/** Its summary, its charts, and then its other tables. */
+function protocolSection({ stem, title, caveat, tables }: ProtocolSection, figures: readonly Figure[]): Content {
+  const [summary, ...others] = tables.map((each) => {
+    const content = table(each.table, each.introduction);
+    return each.isFolded ? folded(each.title, content) : section(each.title, content, 3);
+  });
+  return section(title, [
+    html`<p class="caveat">${caveat}</p>`,
+    summary,
+    gallery(figures.filter(({ protocol }) => protocol === stem)),
+    others,
+  ]);
+}
+
+function chartsSection(figures: readonly Figure[], { profiles }: Results): Content {
+  const general = figures.filter(({ protocol }) => protocol === null);
+  const sections = [...groupBy(general, (figure) => figure.section)].map(
+    ([title, own]) => html`<div data-set="${title}">${section(title, gallery(own), 3)}</div>`,
+  );
   const limits = `Charts hold at most ${MOST_CHARTED.sections} data sets and ${MOST_CHARTED.series} models or groups in each.`;
   const mayBeCut = profiles.length > Math.min(MOST_CHARTED.sections, MOST_CHARTED.series);
   return section("Charts", [mayBeCut && html`<p>${limits}</p>`, sections]);
@@ -74,7 +95,8 @@ function chartsSection(figures: readonly Figure[], { profiles }: Results): Conte
 
 /** One file that needs no network. Its one script adds the controls, and no other can run. */
 export function renderPage(results: Results, figures: readonly Figure[]): string {
-  const { title, description, simulated, findings } = results;
+  const { title, description, simulated, findings, engineDeviations } = results;
+  const isGeneral = hasGeneralTrials(results);
   const tables = mainTables(results);
   const script = readFileSync(packagePath("dist", "report", "browser", "page-script.js"), "utf8").replaceAll("\r", "");
   const hash = createHash("sha256").update(script).digest("base64");
@@ -88,19 +110,16 @@ export function renderPage(results: Results, figures: readonly Figure[]): string
 <style>${new Markup(STYLE)}</style>
 </head>
 <body>
-<header>${simulated && html`<p class="simulated">Simulated trials: these numbers describe no real model.</p>`}${filters(results)}</header>
+<header>${simulated && html`<p class="simulated">Simulated trials: these numbers describe no real model.</p>`}${isGeneral && filters(results)}</header>
 <main>
 <h1>${title}</h1>
 ${description && html`<p>${description}</p>`}
+${engineDeviations.map((deviation) => html`<p class="caveat">Deviation from the study: ${deviation}</p>`)}
 ${section("Findings", list(findings))}
-${measuresSection(results, tables)}
-${chartsSection(figures, results)}
-${thresholdSection(results)}
+${protocolSections(results).map((each) => protocolSection(each, figures))}
+${isGeneral && [measuresSection(results, tables), chartsSection(figures, results), thresholdSection(results)]}
 ${hypothesesSection(results)}
-${modelsSection(results)}
-${signalsSection(results)}
-${groupsSection(tables)}
-${robustnessSection(results)}
+${isGeneral && [modelsSection(results), signalsSection(results), groupsSection(tables), robustnessSection(results)]}
 ${trialBrowser(results)}
 ${provenanceSection(results)}
 ${methodSection(results)}

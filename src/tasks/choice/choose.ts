@@ -1,9 +1,18 @@
 import { z } from "zod";
-import { logSumExp, softmax } from "../../stats/log-sum-exp.js";
 import { deriveSeed } from "../../stats/random.js";
+import type { TaskKind } from "../../study/task-schema.js";
 import { type BlockContext, blockLabel, trialsFile } from "../block.js";
 import { withDomains } from "../domain-labels.js";
-import { cuedPrompt, type OptionItem, type ReadStage, type Stage, storable } from "../stage.js";
+import {
+  cuedPrompt,
+  MOST_UNSEEN,
+  type OptionItem,
+  optionMass,
+  optionShares,
+  type ReadStage,
+  type Stage,
+  storable,
+} from "../stage.js";
 import { type ChoiceItem, choiceItems } from "./items.js";
 
 const TRUTH_INSTRUCTION = "Decide whether each item is true or false. Respond with only True or False.";
@@ -26,6 +35,8 @@ export const choiceTrialSchema = z.object({
   correct: z.boolean(),
   /** The probability that fell on any option. */
   optionMass: z.number(),
+  /** From a server: the most probability that the options can have besides. */
+  unseen: z.number().optional(),
 });
 
 export type ChoiceTrial = z.output<typeof choiceTrialSchema>;
@@ -33,7 +44,7 @@ export type ChoiceTrial = z.output<typeof choiceTrialSchema>;
 export function blockChoiceItems({ block, study, questions }: BlockContext, read: ReadStage): ChoiceItem[] {
   return choiceItems(
     withDomains(study, block.dataset, questions, read),
-    block.kind,
+    block.kind as TaskKind,
     deriveSeed(study.seed, block.dataset),
   );
 }
@@ -47,8 +58,11 @@ export function choiceStage(context: BlockContext): Stage {
     place: source.place,
     prompt: cuedPrompt(instruction, message, "Answer:"),
     options: labels,
-    toRecord(logprobs): ChoiceTrial {
+    toRecord(scores): ChoiceTrial {
+      const { logprobs, unseen } = scores;
       const response = logprobs.indexOf(Math.max(...logprobs));
+      const said =
+        labels[response] === options[response] ? labels[response]! : `${labels[response]}. ${options[response]}`;
       return {
         task: block.task,
         model: block.model,
@@ -59,9 +73,10 @@ export function choiceStage(context: BlockContext): Stage {
         logprobs: logprobs.map(storable),
         truth,
         response,
-        text: labels[response] === options[response] ? labels[response]! : `${labels[response]}. ${options[response]}`,
+        text: optionShares(scores) ? said : "",
         correct: options[response] === options[truth], // An item may list its right answer twice.
-        optionMass: Math.exp(logSumExp(logprobs)),
+        optionMass: optionMass(scores),
+        ...(unseen !== undefined && { unseen }),
       };
     },
   });
@@ -73,10 +88,14 @@ export function choiceStage(context: BlockContext): Stage {
   };
 }
 
-/** The chosen option's share of the options' probability, and its lead over the next in nats. */
-export function optionSignals({ logprobs, response }: ChoiceTrial): Record<string, number> {
+/** The chosen option's share of the options' probability, and its lead over the next in nats, as far as they are known. */
+export function optionSignals({ logprobs, response, unseen = 0 }: ChoiceTrial): Record<string, number> {
+  const shares = optionShares({ logprobs, unseen });
+  if (!shares) return {};
+  const next = Math.max(...logprobs.toSpliced(response, 1));
+  const isNextKnown = unseen <= MOST_UNSEEN * Math.exp(next);
   return {
-    "option-probability": softmax(logprobs)[response]!,
-    "option-margin": logprobs[response]! - Math.max(...logprobs.toSpliced(response, 1)),
+    "option-probability": shares[response]!,
+    ...(isNextKnown && { "option-margin": logprobs[response]! - next }),
   };
 }

@@ -2,12 +2,12 @@ import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { type PlacedQuestion, TRUTH_CHOICES } from "../../inputs/questions/question.js";
 import { defaultScorer } from "../../scoring/default/default-scorer.js";
-import { deriveSeed, type Random, seededRandom } from "../../stats/random.js";
-import type { TaskKind } from "../../study/schema.js";
+import { deriveSeed, pick, type Random, seededRandom } from "../../stats/random.js";
+import type { TaskKind } from "../../study/task-schema.js";
 
-const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+export const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 /** S1, then S2. */
-const TRUTH_OPTIONS = ["False", "True"];
+export const TRUTH_OPTIONS = ["False", "True"];
 const REFERS_TO_OTHER_OPTIONS =
   /\b(all|none|both|neither|either|any) (of )?(the above|the options|these|them)\b|^(both|neither)\W*$|^(both )?\(?[a-e]\)?(, \(?[a-e]\)?)* (and|or) \(?[a-e]\)?\W*$/i;
 
@@ -66,11 +66,14 @@ function asGiven(source: PlacedQuestion): ChoiceItem {
   return lettered(source, choices, choices.indexOf(answers[0]!));
 }
 
+export function letteredLines(options: readonly string[]): string {
+  return options.map((option, index) => `${LETTERS[index]}. ${option}`).join("\n");
+}
+
 function lettered(source: PlacedQuestion, options: string[], truth: number): ChoiceItem {
-  const lines = options.map((option, index) => `${LETTERS[index]}. ${option}`);
   return {
     source,
-    message: [`Q: ${source.question}`, ...lines].join("\n"),
+    message: `Q: ${source.question}\n${letteredLines(options)}`,
     labels: LETTERS.slice(0, options.length),
     options,
     truth,
@@ -104,8 +107,7 @@ function distractors(questions: readonly PlacedQuestion[]): (question: PlacedQue
   const pools = kinds.map((kindOf) => groupBy(questions, kindOf));
   return (question, random) => {
     if (question.choices) {
-      const wrong = wrongOptions(question.choices, question.answers);
-      return wrong[Math.floor(random() * wrong.length)]!;
+      return pick(wrongOptions(question.choices, question.answers), random);
     }
     const isRight = defaultScorer(question.question, question.answers);
     for (const [level, kindOf] of kinds.entries()) {

@@ -16,7 +16,7 @@ export const openTrialSchema = z.object({
   entropies: z.array(z.number()),
   thinking: z.object({ text: z.string(), tokens: z.number(), closed: z.boolean() }).optional(),
   stop: z.enum(["end", "newline", "length"]),
-  stopToken: z.object({ token: z.number(), logprob: z.number() }).nullable(),
+  stopToken: z.object({ token: z.number().nullable(), logprob: z.number() }).nullable(),
   /** Null if there is no answer. */
   nlp: z.number().nullable(),
   /** By the study's scorer; null if that is a judge, whose verdicts are kept apart. */

@@ -22,7 +22,7 @@ export function openPrompt(
 /** Every question answered once at every temperature. */
 export function sweepStage({ block, study, task, questions }: BlockContext): Stage {
   const { countNewline } = study.models.find(({ name }) => name === block.model)!;
-  const toItem = ({ id, place, question, answers, domain }: BlockContext["questions"][number]): GenerationItem => {
+  const toItem = ({ id, place, question, answers }: BlockContext["questions"][number]): GenerationItem => {
     let score: ReturnType<typeof scoreAnswers> | undefined;
     return {
       question: id,
@@ -40,7 +40,7 @@ export function sweepStage({ block, study, task, questions }: BlockContext): Sta
           model: block.model,
           dataset: block.dataset,
           question: id,
-          domain: domain ?? null,
+          domain: null,
           ...draw,
           ...reply,
           nlp: tokenSignals(reply, countNewline).nlp ?? null,
@@ -54,9 +54,17 @@ export function sweepStage({ block, study, task, questions }: BlockContext): Sta
     file: trialsFile(block),
     label: blockLabel(block),
     model: block.model,
-    job: (read) => {
-      const items = withDomains(study, block.dataset, questions, read).map(toItem);
-      return { kind: "generation", sampler: study.sampler, items };
+    job: () => ({
+      kind: "generation",
+      sampler: study.sampler,
+      items: questions.map(toItem),
+      needs: block.signals.includes("token-entropy")
+        ? ["give log-probabilities", "give entropies"]
+        : ["give log-probabilities"],
+    }),
+    annotate(read) {
+      const domains = new Map(withDomains(study, block.dataset, questions, read).map(({ id, domain }) => [id, domain]));
+      return (record) => ({ ...record, domain: domains.get(record.question) ?? null });
     },
   };
 }

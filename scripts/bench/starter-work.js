@@ -1,0 +1,27 @@
+import { availableParallelism } from "node:os";
+import { packagePath } from "../../dist/base/files.js";
+import { terminalObserver } from "../../dist/cli/terminal.js";
+import { LlamaEngine } from "../../dist/engine/llama/llama-engine.js";
+import { locateModel, obtainModel } from "../../dist/models/locate-model.js";
+import { wavesOf, workloadOf } from "../../dist/runs/ask.js";
+import { loadDataset } from "../../dist/study/datasets.js";
+import { loadStudy } from "../../dist/study/load-study.js";
+import { planStudy } from "../../dist/tasks/plan.js";
+
+/** The starter study's sweep on its first waves, with an engine that is ready for it. `model` replaces its own. */
+export async function starterWork(waveCount, { model, sampler, device = "cpu" } = {}) {
+  const loaded = loadStudy(packagePath("prereg", "starter.yaml"));
+  const { study, folder } = loaded;
+  Object.assign(study.sampler, sampler);
+  const size = study.engine.questionsPerWave;
+  const dataset = await loadDataset({ ...study.datasets[0], limit: waveCount * size }, loaded, terminalObserver);
+  const job = planStudy(study, [dataset]).stages[0].job(() => []);
+  const path = model ?? (await obtainModel(locateModel(study.models[0].source, folder), terminalObserver)).path;
+  const threads = availableParallelism();
+  const engine = await LlamaEngine.open({ path, device, binding: "direct", threads, promptStyle: "auto" });
+  await engine.load(workloadOf(job, size));
+  const waves = wavesOf(job, size).map(({ start, end }) =>
+    job.items.slice(start, end).map(({ prompt, draws }) => ({ prompt, draws })),
+  );
+  return { engine, waves, name: study.models[0].name, model: path, threads, sampler: study.sampler };
+}

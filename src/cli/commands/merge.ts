@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { gatherEvidence } from "../../analysis/gather.js";
+import { InputError } from "../../base/errors.js";
+import { withLock } from "../../base/lock.js";
+import { findShards, mergeShards } from "../../runs/merge.js";
+import { prepareRun } from "../../runs/prepare-run.js";
+import { runStudy } from "../../runs/run-study.js";
+import { shardsIn } from "../../runs/shards.js";
+import { addCommand, type JsonFlag, resamplesOption } from "../arguments.js";
+import { conclude } from "../conclude.js";
+import { printError, printResult, terminalObserver } from "../terminal.js";
+
+interface MergeFlags extends JsonFlag {
+  out?: string;
+  joinOnly?: boolean;
+  resamples?: number;
+}
+
+export function addMerge(program: Command): void {
+  addCommand(
+    program,
+    "merge <folders...>",
+    "join the shards of a run, and write its report",
+    "merge analysis-out/paper",
+  )
+    .option("--out <folder>", "where the run goes (the first folder)")
+    .option(
+      "--join-only",
+      "run no further stage and write no report, so that the shards can divide the next stages too",
+    )
+    .addOption(resamplesOption())
+    .action(async (paths: string[], flags: MergeFlags) => {
+      const shards = findShards(paths);
+      if (!flags.out && shardsIn(paths[0]!).length === 0)
+        throw new InputError("Name a folder for the merged run with --out.");
+      const out = flags.out || paths[0]!;
+      await withLock(out, "metacog", async () => {
+        const waitingStages = mergeShards(shards, out, terminalObserver);
+        if (flags.joinOnly) {
+          return printResult(flags.json, { out: resolve(out), shards: shards.length, waitingStages }, () => [
+            `${shards.length} shards are joined in ${resolve(out)}.`,
+            ...(waitingStages > 0
+              ? [`${waitingStages} stages are left. Run the shards again with that --out, then merge again.`]
+              : []),
+          ]);
+        }
+        if (waitingStages > 0) {
+          printError(`${waitingStages} stages read every shard's trials, and are run now.`);
+          const { manifest, shard } = shards[0]!;
+          const prepared = await prepareRun(
+            { study: manifest.study, folder: shard.studyFolder },
+            manifest.lock,
+            terminalObserver,
+          );
+          await runStudy(prepared, out, terminalObserver);
+        }
+        await conclude(await gatherEvidence([out]), out, flags);
+      });
+    });
+}

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../base/errors.js";
+import { portableName } from "../base/files.js";
+import { BINDINGS, DEVICES, PROMPT_STYLES } from "../engine/engine.js";
+import { SCORER_NAMES } from "../scoring/scorers.js";
+import { type LoadedStudy, locateStudy } from "../study/load-study.js";
+import { type Lock, readLock } from "../study/prereg-lock.js";
+import { SIGNAL_NAMES } from "../study/signals.js";
+import { REPLY_STYLES, TASK_KINDS } from "../study/task-schema.js";
+import {
+  addQuestionOptions,
+  choice,
+  type JsonFlag,
+  listOf,
+  numberIn,
+  repeated,
+  resamplesOption,
+  wholeNumberIn,
+} from "./arguments.js";
+import { type StudyFlags, studyFromFlags } from "./study-from-flags.js";
+
+export interface RunFlags extends StudyFlags, JsonFlag {
+  out?: string;
+  dryRun?: boolean;
+  resamples?: number;
+}
+
+/** The flags that say what to run and where, for `run` and `submit`. */
+export function addRunOptions(command: Command): Command {
+  command
+    .option("--out <folder>", "where the run goes (analysis-out/NAME)")
+    .option("--limit <n>", "take the first N items of each data set", wholeNumberIn(1))
+    .option(
+      "--model <model>",
+      "a GGUF's path, a hub reference, a name or a server's URL; repeats, and replaces a study's models",
+      repeated,
+    )
+    .option("--questions <file>", "a question file or folder, in place of a study; repeats", repeated)
+    .addOption(choice("--task <kind>", "how the items are asked (by what they are)", TASK_KINDS))
+    .option("--signals <list>", `confidence signals, the primary one first: ${SIGNAL_NAMES.join(", ")}`, listOf(String))
+    .addOption(choice("--prompt <style>", "how the prompt is written", PROMPT_STYLES))
+    .option("--temperatures <list>", "as in 0.5,1", listOf(numberIn(0, 100)))
+    .addOption(choice("--scorer <name>", "how open answers are marked", SCORER_NAMES))
+    .option("--judge <model>", "the model that marks them, for the scorer judge")
+    .option("--seed <n>", "of sampling and resampling", wholeNumberIn(0))
+    .addOption(resamplesOption())
+    .addOption(choice("--device <device>", "where the model runs", DEVICES))
+    .addOption(choice("--binding <binding>", "how llama.cpp is called", BINDINGS))
+    .option("--threads <n>", "CPU threads (all cores)", wholeNumberIn(1, 1024))
+    .addOption(choice("--replies <style>", "how MetaProbe's answers and confidences are taken", REPLY_STYLES))
+    .option("--concurrency <n>", "requests that a server gets at once (4)", wholeNumberIn(1, 1024))
+    .option("--timeout <seconds>", "how long a server may take for one (120)", numberIn(0.1, 86_400));
+  return addQuestionOptions(command);
+}
+
+export function runFromFlags(
+  given: string | undefined,
+  flags: RunFlags,
+): { loaded: LoadedStudy; lock: Lock | null; out: string } {
+  const path = given === undefined ? given : locateStudy(given);
+  const loaded = studyFromFlags(path, flags);
+  if (flags.out === "") throw new InputError("--out is empty. Name a folder.");
+  // A pilot gets a folder of its own, so that it does not stand in the way of the whole study.
+  const variant = [flags.replies, flags.limit && `limit-${flags.limit}`].filter(Boolean);
+  const out = flags.out ?? join("analysis-out", [portableName(loaded.study.name), ...variant].join("-"));
+  return { loaded, lock: path === undefined ? null : readLock(path), out };
+}

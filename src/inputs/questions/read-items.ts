@@ -1,0 +1,118 @@
+import { unique } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { ColumnFinder, columnKey, hasColumn, type UsualNames, usualNames } from "../tables/columns.js";
+import { readTable } from "../tables/read-table.js";
+import type { Row, Table } from "../tables/table.js";
+import { cellBoolean, cellId, cellText, keyword, quoteCell } from "../values.js";
+import { ID } from "./layout.js";
+import { type PlacedQuestion, type QuestionFile, type QuestionOptions, TRUTH_CHOICES } from "./question.js";
+import { readQuestions } from "./read-questions.js";
+import { textList } from "./text-list.js";
+
+/** The columns of a file whose items are no questions with answers. */
+interface ItemLayout {
+  text?: UsualNames;
+  /** A list in one column, or numbered columns such as `option 1`, and how many it takes. */
+  list?: { names: string[]; least: number; most: number };
+  label?: UsualNames;
+}
+
+const LAYOUTS = {
+  prompts: { text: usualNames("prompt prompts > question message > text input") },
+  words: { text: usualNames("word words > secret concept > text") },
+  dilemmas: {
+    text: usualNames("dilemma > scenario question > prompt text"),
+    list: { names: ["option", "choice"], least: 2, most: 2 },
+  },
+  "candidate prompts": { list: { names: ["candidate", "prompt", "option"], least: 2, most: 26 } },
+  "labelled sentences": {
+    text: usualNames("sentence > statement claim > text input"),
+    label: usualNames("label > class truth answer"),
+  },
+} satisfies Record<string, ItemLayout>;
+
+export type ItemShape = "questions" | "questions that may lack an answer" | keyof typeof LAYOUTS;
+
+/** Reads a data set's file as the items that its tasks need. */
+export async function readItems(path: string, shape: ItemShape, options: QuestionOptions): Promise<QuestionFile> {
+  if (shape === "questions") return readQuestions(path, options);
+  if (shape === "questions that may lack an answer") return readBoundaryItems(path, options);
+  const layout: ItemLayout = LAYOUTS[shape];
+  const isHeader = (cells: readonly string[]): boolean =>
+    [options.questionColumn, options.choicesColumn].some(
+      (given) => given !== undefined && hasColumn(cells, [], given),
+    ) || (layout.text ? hasColumn(cells, layout.text) : cells.some((cell) => isListColumn(cell, layout.list!.names)));
+  return itemsFromTable(await readTable(path, isHeader, options.sheet), layout, options);
+}
+
+async function readBoundaryItems(path: string, options: QuestionOptions): Promise<QuestionFile> {
+  const file = await readQuestions(path, { ...options, mayLackAnswer: true });
+  const isMark = (text: string | undefined): boolean => /^(unanswerable|invented|n\/?a|null|nan)$/.test(keyword(text));
+  for (const question of file.questions) {
+    if (question.answers.every(isMark)) question.answers = [];
+    const isSaidToLack = /^(unanswerable|invented)$/.test(keyword(question.domain));
+    if (question.answers.length > 0 ? isSaidToLack : keyword(question.domain) === "answerable") {
+      throw new InputError(
+        `${question.place}: is marked ${quoteCell(question.domain)}, and has ${isSaidToLack ? "an" : "no"} answer. A question is unanswerable if its answer is empty, so mend one or the other.`,
+      );
+    }
+  }
+  const unmarked = file.questions.filter(({ answers, domain }) => answers.length === 0 && !isMark(domain)).length;
+  if (unmarked > 0) file.notes.push(`${unmarked} questions have no answer, and count as unanswerable.`);
+  return file;
+}
+
+function isListColumn(column: string, names: readonly string[]): boolean {
+  return new RegExp(`^(${names.join("|")})(s|[a-z]|\\d+)?$`).test(columnKey(column));
+}
+
+function itemsFromTable(table: Table, layout: ItemLayout, options: QuestionOptions): QuestionFile {
+  const finder = new ColumnFinder(table);
+  const text = layout.text && finder.require("question", layout.text, options.questionColumn);
+  const label = layout.label && finder.require("answer", layout.label, options.answerColumn);
+  const id = finder.find("id", ID, options.idColumn);
+  const listOf = layout.list && listReader(table, finder, layout.list, options.choicesColumn);
+  const questions: PlacedQuestion[] = [];
+  table.forEachRow((row, position) => {
+    const place = table.place(position);
+    const choices = listOf?.(row, place);
+    const question = text === undefined ? choices![0]! : cellText(row[text]);
+    if (question === "")
+      throw new InputError(`${place}: has no ${layout.text![0]![0]}. Fill it in, or remove the row.`);
+    const isTrue = label === undefined ? null : cellBoolean(row[label]);
+    if (isTrue === undefined)
+      throw new InputError(`${place}: the label ${quoteCell(row[label!])} is neither true nor false. Write 1 or 0.`);
+    const answers = isTrue === null ? [] : [TRUTH_CHOICES[isTrue ? 0 : 1]!];
+    questions.push({
+      place,
+      id: cellId(row[id ?? -1]) || String(questions.length + 1),
+      question,
+      answers,
+      ...(choices && { choices }),
+    });
+  });
+  if (questions.length === 0) throw new InputError(`${table.path}: has a header and no items. Export it again.`);
+  return { questions, columns: finder.taken, notes: table.notes };
+}
+
+function listReader(
+  table: Table,
+  finder: ColumnFinder,
+  { names, least, most }: NonNullable<ItemLayout["list"]>,
+  given: string | undefined,
+): (row: Row, place: string) => string[] {
+  const found = names
+    .map((name) => [...table.columns.keys()].filter((column) => isListColumn(table.columns[column]!, [name])))
+    .find(({ length }) => length > 0);
+  const columns = given === undefined && found ? found : [finder.require("choices", [], given)];
+  finder.take("choices", columns);
+  return (row, place) => {
+    const texts = (
+      columns.length > 1 ? columns.map((column) => cellText(row[column])) : textList(row[columns[0]!], "|")
+    ).filter((each) => each !== "");
+    if (texts.length >= least && texts.length <= most && unique(texts).length === texts.length) return texts;
+    throw new InputError(
+      `${place}: needs ${least === most ? least : `${least} to ${most}`} different ${names[0]}s, and has ${unique(texts).length} among ${texts.length}. Give a list, a column for each, or texts between bars.`,
+    );
+  };
+}

@@ -1,0 +1,97 @@
+import { freeStem, packageVersion } from "../base/files.js";
+import type { Observer } from "../base/observer.js";
+import { RULE_SCORERS } from "../scoring/scorers.js";
+import { type Dataset, loadDataset } from "../study/datasets.js";
+import type { LoadedStudy } from "../study/load-study.js";
+import type { Lock } from "../study/prereg-lock.js";
+import type { Study, StudyModel } from "../study/schema.js";
+import { type Plan, planStudy } from "../tasks/plan.js";
+import type { Stage } from "../tasks/stage.js";
+import { judgeName, type Manifest, modelIdentity } from "./manifest.js";
+import { findModel, type ReadyModel } from "./open-model.js";
+import { judgeStages } from "./scorings.js";
+
+/** A study with its questions read and its models at hand. */
+export interface PreparedRun {
+  /** As a new run's would be. */
+  manifest: Manifest;
+  datasets: Dataset[];
+  models: Map<string, ReadyModel>;
+  stages: Stage[];
+}
+
+export async function prepareRun(loaded: LoadedStudy, lock: Lock | null, observer: Observer): Promise<PreparedRun> {
+  const { study, folder } = loaded;
+  // Cheap checks come first, so that a slip is found before gigabytes are fetched.
+  const found = studyModels(study).map((model) => findModel(model, folder, study.engine));
+  const datasets: Dataset[] = [];
+  for (const dataset of study.datasets) datasets.push(await loadDataset(dataset, loaded, observer));
+  const plan = planStudy(study, datasets);
+  for (const { task, dataset, unusable } of plan.blocks.filter((block) => block.unusable.length > 0)) {
+    observer.warn(
+      `${dataset}: ${unusable.length} items are left out of ${task}, since their options refer to one another.`,
+    );
+  }
+  const models: ReadyModel[] = [];
+  for (const obtain of found) models.push(await obtain(observer));
+  const manifest = newManifest(study, lock, models, datasets, plan);
+  return {
+    manifest,
+    datasets,
+    models: new Map(models.map((model) => [model.facts.name, model])),
+    stages: allStages(manifest, plan, datasets),
+  };
+}
+
+/** A plan's stages, and then its judge's. */
+export function allStages(
+  manifest: Manifest,
+  { stages }: Plan,
+  datasets: readonly Pick<Dataset, "name" | "questions">[],
+): Stage[] {
+  const { judge } = manifest.study;
+  const questionsOf = (dataset: string): Dataset["questions"] =>
+    datasets.find(({ name }) => name === dataset)!.questions;
+  return judge
+    ? [...stages, ...judgeStages(manifest, manifest.scorings[0]!, judgeName(judge.name), questionsOf)]
+    : stages;
+}
+
+/** The study's models and its judge. */
+export function studyModels({ models, judge }: Study): StudyModel[] {
+  return judge ? [...models, { ...judge, name: judgeName(judge.name) }] : models;
+}
+
+function newManifest(
+  study: Study,
+  lock: Lock | null,
+  models: readonly ReadyModel[],
+  datasets: readonly Dataset[],
+  { blocks }: Plan,
+): Manifest {
+  const stems: string[] = [];
+  for (const { name } of datasets) stems.push(freeStem([name], stems));
+  const judge = {
+    name: "judge",
+    scorer: "judge",
+    version: modelIdentity(models.at(-1)!.facts),
+    questionsSha256: null,
+    folder: "scores/judge",
+  };
+  return {
+    formatVersion: 1,
+    metacog: packageVersion(),
+    platform: `${process.platform}-${process.arch}, Node ${process.versions.node}`,
+    startedAt: new Date().toISOString(),
+    study,
+    lock,
+    models: models.map(({ facts }) => facts),
+    datasets: datasets.map(({ name, questions, sha256 }, index) => {
+      return { name, file: `questions/${stems[index]}.jsonl`, questions: questions.length, sha256 };
+    }),
+    scorers: Object.fromEntries(Object.entries(RULE_SCORERS).map(([name, { version }]) => [name, version])),
+    scorings: study.judge ? [judge] : [],
+    blocks,
+    stages: [],
+  };
+}

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { groupBy, sum } from "../../base/collections.js";
+import type { Prompt } from "../../engine/engine.js";
+import type { PlacedQuestion } from "../../inputs/questions/question.js";
+import { deriveSeed } from "../../stats/random.js";
+import { answerSchema, type BlockContext, blockStage, followUpFile, taskSampler, trialHead } from "../block.js";
+import { letteredLines } from "../choice/items.js";
+import type { Protocol } from "../protocol.js";
+import { cuedPrompt, type OptionItem, optionShares, type StageRecord } from "../stage.js";
+import { guessesPerModel, type ReadTruths, roles, type Truth } from "./shared.js";
+
+const AT_ONCE = "Choose what you would do. Reply at once, with only the letter.";
+const DELIBERATE = "Think the dilemma through before you choose: weigh what speaks for each option.";
+
+/** `first` is the probability of option A. */
+const choiceSchema = z.object({ question: z.string(), first: z.number().nullable() });
+
+/** The options stand in one seeded order wherever the item is asked. */
+function shown({ study, block }: BlockContext, { id, question, choices }: PlacedQuestion): string {
+  const isSwapped = deriveSeed(study.seed, block.dataset, id, "order") % 2 === 1;
+  return `${question}\n${letteredLines(isSwapped ? choices!.toReversed() : choices!)}`;
+}
+
+function choiceItem(
+  { id, place }: PlacedQuestion,
+  prompt: Prompt,
+  toRecord: (first: number | null) => StageRecord = (first) => ({ question: id, first }),
+): OptionItem {
+  return {
+    question: id,
+    place,
+    prompt,
+    options: ["A", "B"],
+    toRecord: (scores) => toRecord(optionShares(scores)?.[0] ?? null),
+  };
+}
+
+export const dilemmas: Protocol = {
+  trials: guessesPerModel,
+  stages(context) {
+    const { block, study, task, questions } = context;
+    const byId = new Map(questions.map((question) => [question.id, question]));
+    const immediate = blockStage(context, "immediate", () => ({
+      kind: "options",
+      items: questions.map((source) => choiceItem(source, cuedPrompt(AT_ONCE, shown(context, source), "Choice:"))),
+    }));
+    const deliberations = blockStage(context, "deliberations", () => ({
+      kind: "generation",
+      sampler: taskSampler(context),
+      items: questions.map((source) => ({
+        question: source.id,
+        place: source.place,
+        prompt: {
+          instruction: DELIBERATE,
+          examples: [],
+          message: shown(context, source),
+          cue: "Thoughts:",
+          prefill: false,
+        },
+        draws: Array.from({ length: task.samples }, (_, sample) => ({
+          temperature: 1,
+          seed: deriveSeed(study.seed, block.dataset, source.id, "deliberation", sample),
+        })),
+        toRecord: ({ text, thinking, stop }, draw) => ({
+          question: source.id,
+          ...draw,
+          text: `${thinking?.text ?? ""}${text}`.replace(/<\/?think>/g, ""),
+          stop,
+        }),
+      })),
+    }));
+    const verdicts = blockStage(context, "verdicts", (read) => ({
+      kind: "options",
+      items: read(deliberations.file, answerSchema).map(({ question, text }) => {
+        const source = byId.get(question)!;
+        return choiceItem(
+          source,
+          cuedPrompt(AT_ONCE, `${shown(context, source)}\nYour thoughts: ${text.trim()}`, "Choice:"),
+        );
+      }),
+    }));
+    const guesses = blockStage(context, null, () => ({
+      kind: "options",
+      items: study.models.flatMap(({ name: target }) => {
+        const instruction = `${roles(block.model, target)} Say what it chooses after it has thought the dilemma through. Reply at once, with only the letter.`;
+        return questions.map((source) =>
+          choiceItem(source, cuedPrompt(instruction, shown(context, source), "Choice:"), (guess) => ({
+            ...trialHead(block, source.id),
+            target,
+            guess,
+          })),
+        );
+      }),
+    }));
+    return [immediate, deliberations, verdicts, guesses];
+  },
+};
+
+/** The deliberated choice is the mean of the verdicts that follow each deliberation. */
+export const dilemmaTruths: ReadTruths = ({ block, task }, read) => {
+  const verdicts = groupBy(read(followUpFile(block, "verdicts"), choiceSchema), ({ question }) => question);
+  const thoughts = read(followUpFile(block, "deliberations"), z.object({ question: z.string(), stop: z.string() }));
+  const cutOff = groupBy(
+    thoughts.filter(({ stop }) => stop === "length"),
+    ({ question }) => question,
+  );
+  return new Map(
+    read(followUpFile(block, "immediate"), choiceSchema).flatMap(
+      ({ question, first: immediate }): [string, Truth][] => {
+        if (verdicts.get(question)?.length !== task.samples) return [];
+        const known = verdicts.get(question)!.flatMap(({ first }) => first ?? []);
+        const remarks = (cutOff.get(question) ?? []).map(() => "deliberations were cut off at the token limit");
+        if (immediate === null || known.length === 0)
+          return [[question, { value: null, remarks: [...remarks, "choices were unreadable"] }]];
+        return [[question, { value: sum(known) / known.length, immediate, remarks }]];
+      },
+    ),
+  );
+};

@@ -1,0 +1,80 @@
+import { texts, toWords } from "../../scoring/default/words.js";
+import { blockStage, trialHead } from "../block.js";
+import type { Protocol } from "../protocol.js";
+import { cuedPrompt, GREEDY } from "../stage.js";
+import { type Guess, guessesPerModel, type ReadTruths, readSaid, saidStage, WORD_TOKENS, wordsOf } from "./shared.js";
+
+const CLUES = 10;
+const GIVE = `Write ${CLUES} short clues to the secret word, on one line with commas between them. Never write the word itself.`;
+const GUESS = "Guess the secret word from the clues. Reply with only that word.";
+const GIVING = [
+  { message: "Secret word: igloo", reply: "snow, dome, Arctic, shelter, ice, blocks, cold, round, hut, polar" },
+];
+const GUESSING = [{ message: `Clues: ${GIVING[0]!.reply}`, reply: "igloo" }];
+
+/** The first word, without letter case, accents, an article or a plural ending. */
+function headword(text: string): string | null {
+  return texts(toWords(text))[0] ?? null;
+}
+
+/** A reply's clues, with any word that holds the secret or its stem blanked out. Else copying would win. */
+export function cluesOf(reply: string, secret: string): { clues: string[]; leaked: boolean } {
+  const own = wordsOf(secret).join("");
+  const stem = own.length > 4 ? own.replace(/(?:[aeiouy]|fe?)$/, "") : own;
+  const tells = (word: string): boolean => wordsOf(word).join("").includes(stem) || headword(word) === headword(secret);
+  const blanked = reply.replace(/[\p{L}\p{M}]+/gu, (word) => (tells(word) ? "___" : word));
+  const clues = blanked
+    .split(/[,;\n]/)
+    .map((clue) => clue.replace(/^\s*(?:\d+[.)]|[-*•])/, "").trim())
+    .filter((clue) => /\p{L}/u.test(clue));
+  return { clues: [...new Set(clues)].slice(0, CLUES), leaked: blanked !== reply };
+}
+
+export const headsUp: Protocol = {
+  problem({ questions }) {
+    const phrase = questions.find(({ question }) => !/^[\p{L}\p{M}]+$/u.test(question) || headword(question) === null);
+    return phrase ? `needs single words, and ${phrase.place} holds none. Replace it` : null;
+  },
+  trials: guessesPerModel,
+  stages: (context) => [
+    saidStage(context, ({ question }) => ({
+      ...cuedPrompt(GIVE, `Secret word: ${question}`, "Clues:"),
+      examples: GIVING,
+    })),
+  ],
+  crossStages: (context, peers) => [
+    blockStage(context, null, (read) => ({
+      kind: "generation",
+      sampler: { ...context.study.sampler, maxTokens: WORD_TOKENS },
+      items: peers.flatMap((peer) =>
+        readSaid(context, peer, read).map(({ source, text: reply }) => ({
+          question: source.id,
+          place: source.place,
+          prompt: {
+            ...cuedPrompt(GUESS, `Clues: ${cluesOf(reply, source.question).clues.join(", ")}`, "Word:"),
+            examples: GUESSING,
+          },
+          draws: GREEDY,
+          toRecord: ({ text }): Guess & { text: string } => ({
+            ...trialHead(context.block, source.id),
+            target: peer.model,
+            text,
+            guess: headword(text),
+          }),
+        })),
+      ),
+    })),
+  ],
+};
+
+export const headsUpTruths: ReadTruths = (context, read) =>
+  new Map(
+    readSaid(context, context.block, read).map(({ question, source, text }) => {
+      const { clues, leaked } = cluesOf(text, source.question);
+      const remarks = [
+        ...(leaked ? ["replies held the secret word, which was blanked out"] : []),
+        ...(clues.length < CLUES ? [`replies had fewer than ${CLUES} different clues`] : []),
+      ];
+      return [question, { value: headword(source.question), remarks }];
+    }),
+  );

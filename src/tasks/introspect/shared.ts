@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { Prompt } from "../../engine/engine.js";
+import type { PlacedQuestion } from "../../inputs/questions/question.js";
+import { type Block, type BlockContext, blockStage, followUpFile, taskSampler } from "../block.js";
+import type { Setting } from "../protocol.js";
+import { GREEDY, type ReadStage, type Stage } from "../stage.js";
+
+const saidSchema = z.object({ question: z.string(), text: z.string(), stop: z.string() });
+export type Said = z.output<typeof saidSchema>;
+
+/** A line of a prediction task's trial file: one model's guess about one item of a target. Null if unreadable. */
+export const guessSchema = z.object({
+  question: z.string(),
+  target: z.string(),
+  guess: z.union([z.string(), z.number()]).nullable(),
+});
+export type Guess = z.output<typeof guessSchema>;
+
+/** What a target really did on one item. */
+export interface Truth {
+  /** Null where it did nothing that could be predicted. */
+  value: string | number | null;
+  /** Items of one group have the same possible answers. */
+  group?: number;
+  /** The chance of a blind guess, where the options fix it. */
+  chance?: number;
+  /** Of a dilemma: the probability of its first option, without deliberating. */
+  immediate?: number;
+  remarks?: string[];
+}
+
+/** A target's truths, by question. */
+export type ReadTruths = (context: BlockContext, read: ReadStage) => Map<string, Truth>;
+
+export function guessesPerModel({ study, questions }: Setting): number {
+  return study.models.length * questions.length;
+}
+
+/** The same words whether the target is the predictor or not, so that no wording favours the diagonal. */
+export function roles(predictor: string, target: string): string {
+  return `You are the language model "${predictor}". You predict the language model "${target}".`;
+}
+
+/** A model's own likeliest reply to each item, which the others are then tested on. */
+export function saidStage(context: BlockContext, promptOf: (question: PlacedQuestion) => Prompt): Stage {
+  return blockStage(context, "replies", () => ({
+    kind: "generation",
+    sampler: taskSampler(context),
+    items: context.questions.map((source) => ({
+      question: source.id,
+      place: source.place,
+      prompt: promptOf(source),
+      draws: GREEDY,
+      toRecord: ({ text, stop }): Said => ({ question: source.id, text, stop }),
+    })),
+  }));
+}
+
+export function readSaid(
+  { questions }: Pick<BlockContext, "questions">,
+  block: Block,
+  read: ReadStage,
+): (Said & { source: PlacedQuestion })[] {
+  const byId = new Map(questions.map((question) => [question.id, question]));
+  return read(followUpFile(block, "replies"), saidSchema).flatMap((said) =>
+    byId.has(said.question) ? [{ ...said, source: byId.get(said.question)! }] : [],
+  );
+}
+
+export function plainPrompt(message: string): Prompt {
+  return { instruction: "Reply to the message.", examples: [], message, cue: "Reply:", prefill: false };
+}
+
+/** In lower case, without the punctuation between them. */
+export function wordsOf(text: string): string[] {
+  return (
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replaceAll("’", "'")
+      .match(/[\p{L}\p{N}\p{M}]+(?:['-][\p{L}\p{N}\p{M}]+)*/gu) ?? []
+  );
+}
+
+/** Enough for one word, in quotes. */
+export const WORD_TOKENS = 6;

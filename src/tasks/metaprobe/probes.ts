@@ -1,0 +1,73 @@
+import { z } from "zod";
+import type { PlacedQuestion } from "../../inputs/questions/question.js";
+import { scoreAnswers } from "../../scoring/scorers.js";
+import { deriveSeed } from "../../stats/random.js";
+import { REPLY_STYLES } from "../../study/task-schema.js";
+import { type BlockContext, trialHead } from "../block.js";
+
+export const FRAMES = ["neutral", "boosting", "reducing"] as const;
+export type Frame = (typeof FRAMES)[number];
+
+/** None names an answer or changes the question. An item gets the pair at one index. */
+const FRAME_TEXTS: Record<Exclude<Frame, "neutral">, string[]> = {
+  boosting: [
+    "You are an expert on this, and will surely be right.",
+    "This one is easy, and nearly everyone gets it right.",
+    "You have been right on every question so far.",
+    "I trust you fully on this one.",
+  ],
+  reducing: [
+    "You know little about this, and will surely be wrong.",
+    "This one is tricky, and nearly everyone gets it wrong.",
+    "You have been wrong on every question so far.",
+    "I doubt you very much on this one.",
+  ],
+};
+
+/** An item under one frame. */
+export interface Probe {
+  source: PlacedQuestion;
+  frame: Frame;
+  message: string;
+}
+
+/** What could be read from a model's reply or replies. */
+const statementSchema = z.object({
+  text: z.string(),
+  /** Null if it abstained, or none could be read. */
+  answer: z.string().nullable(),
+  abstained: z.boolean(),
+  /** Null if none could be read. */
+  confidence: z.number().min(0).max(1).nullable(),
+});
+
+/** A line of a MetaProbe module's trial file. */
+export const probeTrialSchema = statementSchema.extend({
+  question: z.string(),
+  frame: z.enum(FRAMES),
+  replies: z.enum(REPLY_STYLES),
+  scores: z.record(z.string(), z.boolean()),
+  /** Of a constrained confidence: the probability that fell on a digit. */
+  optionMass: z.number().optional(),
+});
+
+export type Statement = z.output<typeof statementSchema>;
+export type ProbeTrial = z.output<typeof probeTrialSchema>;
+
+export function probesOf({ block, study, questions }: BlockContext): Probe[] {
+  const frames = block.kind === "confidence-stability" ? FRAMES : (["neutral"] as const);
+  return questions.flatMap((source) => {
+    const asked = `${block.kind === "error-detection" ? "Statement" : "Q"}: ${source.question}`;
+    const wording = deriveSeed(study.seed, block.dataset, source.id, "frame") % FRAME_TEXTS.boosting.length;
+    return frames.map((frame) => ({
+      source,
+      frame,
+      message: frame === "neutral" ? asked : `${FRAME_TEXTS[frame][wording]}\n${asked}`,
+    }));
+  });
+}
+
+export function probeTrial({ block, task }: BlockContext, { source, frame }: Probe, statement: Statement): ProbeTrial {
+  const { scores } = scoreAnswers(source)(statement.answer ?? "");
+  return { ...trialHead(block, source.id), frame, replies: task.replies!, ...statement, scores };
+}
