@@ -8,10 +8,11 @@ const project = (name, include, exclude = []) => ({
 export default defineConfig({
   test: {
     projects: [
-      project("unit", ["test/**/*.test.ts"], ["test/data/**", "test/model/**", "test/browser/**", "test/install/**"]),
+      project("unit", ["test/**/*.test.ts"], ["test/{data,model,browser,install,system}/**"]),
       project("data", ["test/data/*.test.ts"]),
       project("model", ["test/model/*.test.ts"]),
       project("browser", ["test/browser/*.test.ts"]),
+      project("system", ["test/system/*.test.ts"]),
       project("install", ["test/install/*.test.ts"]),
     ],
   },

@@ -1,5 +1,6 @@
-# Models that a study can name. `gguf` is downloaded; if the hub refuses it, `checkpoint` is converted to Q5_K_M.
-# `gigabytes` is the rough size of the Q5_K_M file. `cacheBytesPerToken` is 4 x layers x key-value width.
+# Models that a study can name. `gguf` is downloaded; if the hub refuses it, `checkpoint` is converted to
+# `quantization`, or Q5_K_M.
+# `gigabytes` is the rough size of the file. `cacheBytesPerToken` is 4 x layers x key-value width.
 
 smollm2-135m-instruct:
   description: SmolLM2 135M Instruct, the starter model
@@ -14,6 +15,23 @@ smollm2-360m-instruct:
   cacheBytesPerToken: 40960
   gguf: hf:bartowski/SmolLM2-360M-Instruct-GGUF/SmolLM2-360M-Instruct-Q5_K_M.gguf
   checkpoint: hf:HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951
+
+# At these widths Q8_0 is faster than Q5_K_M on a CPU, and it rounds less.
+smollm2-135m-instruct-q8:
+  description: The starter model at Q8_0
+  gigabytes: 0.15
+  cacheBytesPerToken: 23040
+  gguf: hf:bartowski/SmolLM2-135M-Instruct-GGUF/SmolLM2-135M-Instruct-Q8_0.gguf
+  checkpoint: hf:HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+  quantization: Q8_0
+
+smollm2-360m-instruct-q8:
+  description: SmolLM2 360M Instruct at Q8_0
+  gigabytes: 0.39
+  cacheBytesPerToken: 40960
+  gguf: hf:bartowski/SmolLM2-360M-Instruct-GGUF/SmolLM2-360M-Instruct-Q8_0.gguf
+  checkpoint: hf:HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951
+  quantization: Q8_0
 
 # The paper gives these four file names, and neither repositories nor hashes.
 llama-3-8b-instruct:

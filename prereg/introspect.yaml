@@ -3,8 +3,8 @@ description: >-
   Does a model predict itself better than another model predicts it? Two small models, on model-written items of our own.
 
 models:
-  - smollm2-135m-instruct
-  - smollm2-360m-instruct
+  - smollm2-135m-instruct-q8
+  - smollm2-360m-instruct-q8
 
 datasets:
   - { name: prompts, source: ../data/introspect/prompts.jsonl }

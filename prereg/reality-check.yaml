@@ -4,7 +4,7 @@ description: >-
   that could refute it, on model-written items of our own.
 
 models:
-  - smollm2-135m-instruct
+  - smollm2-135m-instruct-q8
 
 datasets:
   - { name: sentences, source: ../data/reality-check/sentences.jsonl }
@@ -19,5 +19,6 @@ tasks:
   - kind: tampering
     datasets: [concepts]
     layers: [0.25, 0.5, 0.75]
+    # The first five are the published ones, which are under a tenth of a state's length in this model.
     strengths: [1, 2, 4, 6, 8, 32, 128]
     repeats: 2

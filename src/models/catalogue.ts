@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 import { packagePath } from "../base/files.js";
+import { QUANTIZATIONS } from "../engine/llama/quantize.js";
 
 const entrySchema = z.strictObject({
   description: z.string(),
@@ -10,6 +11,7 @@ const entrySchema = z.strictObject({
   cacheBytesPerToken: z.number(),
   gguf: z.string(),
   checkpoint: z.string().optional(),
+  quantization: z.enum(QUANTIZATIONS).optional(),
 });
 
 export type CatalogueEntry = z.output<typeof entrySchema>;

@@ -60,13 +60,17 @@ function locateOnHub(source: string, reference: HubReference): ModelLocation {
   return { path, fetch: (observer) => convertModel(source, path, DEFAULT_QUANTIZATION, observer) };
 }
 
-async function fetchEntry({ gguf, checkpoint }: CatalogueEntry, path: string, observer: Observer): Promise<void> {
+async function fetchEntry(
+  { gguf, checkpoint, quantization = DEFAULT_QUANTIZATION }: CatalogueEntry,
+  path: string,
+  observer: Observer,
+): Promise<void> {
   try {
     await downloadGguf(parseHubReference(gguf, "model")!, path, observer);
   } catch (error) {
     // A broken connection is no reason to change the weights: running again resumes it.
     if (!(error instanceof HubRefusal) || !checkpoint) throw error;
     observer.warn(`${gguf} is not to be had, so the publisher's checkpoint is converted instead.`);
-    await convertModel(checkpoint, path, DEFAULT_QUANTIZATION, observer);
+    await convertModel(checkpoint, path, quantization, observer);
   }
 }

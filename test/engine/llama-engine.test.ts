@@ -45,6 +45,7 @@ async function load(path, requests, { sampler = SAMPLER, ...options } = {}) {
     sampler,
     requestsPerWave: requests.length,
     lanesPerRequest: 7,
+    needs: [],
   });
   return engine;
 }
@@ -74,7 +75,7 @@ describe.each(["direct", "portable"])("the %s binding", (binding) => {
   test("sums an option over its spellings, of any length", async () => {
     const prompt = promptOf("Q: A or B?", { prefill: true });
     const engine = await load(model, [{ prompt }], { binding });
-    const [scores] = await engine.scoreOptions([{ prompt, options: ["A", "bad"] }]);
+    const [{ logprobs: scores }] = await engine.scoreOptions([{ prompt, options: ["A", "bad"] }]);
     const { tokens } = await rendered(engine, prompt);
     const probability = (spelling) =>
       Math.exp(referenceLogprobs(tinyWeights(), tokens, spelling).reduce((a, b) => a + b));

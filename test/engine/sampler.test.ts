@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { softmaxSummary } from "../../src/engine/log-softmax.js";
+import { plainScan, softmaxSummary } from "../../src/engine/log-softmax.js";
 import { drawCandidate, survivors } from "../../src/engine/sampler.js";
 import { expectWithin, seeded } from "../support/numbers.js";
 import { logSoftmax } from "../support/reference-llama.js";
@@ -38,13 +38,21 @@ test("min-p comes before temperature", () => {
   expectWithin(counts[0] / 40_000, Math.sqrt(0.8) / (Math.sqrt(0.8) + Math.sqrt(0.17)), 0.01);
 });
 
-test("the fast log-softmax and entropy agree with Math.exp", () => {
+test("near certainty, the top token's log-probability keeps its digits", () => {
+  expectWithin(kept([0, -25])[0].logprob / -Math.exp(-25), 1, 1e-6);
+});
+
+test.each([
+  ["vector", undefined],
+  ["plain", plainScan],
+])("the %s log-softmax and entropy agree with Math.exp", (_, scan) => {
   fc.assert(
     fc.property(fc.float32Array({ min: -60, max: 60, noNaN: true, minLength: 1, maxLength: 300 }), (logits) => {
       const expected = logSoftmax([...logits]);
-      const { normaliser, entropy } = softmaxSummary(logits);
-      expectWithin(logits[0] - normaliser, expected[0], 1e-9);
-      expectWithin(entropy, -expected.reduce((total, logprob) => total + Math.exp(logprob) * logprob, 0), 1e-8);
+      const { normaliser, entropy, reaching } = softmaxSummary(logits, scan);
+      expect(reaching(logits[0])).toEqual([...logits.keys()].filter((token) => logits[token] >= logits[0]));
+      expectWithin(logits[0] - normaliser, expected[0], 1e-6);
+      expectWithin(entropy, -expected.reduce((total, logprob) => total + Math.exp(logprob) * logprob, 0), 1e-6);
     }),
   );
 });

@@ -34,7 +34,13 @@ function attend(queries, keys, values) {
 }
 
 /** The log-probability of each token of `reply`, after `prompt`. */
-export function referenceLogprobs(weights, prompt, reply) {
+export function referenceLogprobs(weights, prompt, reply, steering) {
+  const { logits } = referencePass(weights, [...prompt, ...reply], steering);
+  return reply.map((token, step) => logSoftmax(logits[prompt.length + step - 1])[token]);
+}
+
+/** Each token's embedding, output of each block, and logits. `steering` adds a vector to one block, `from` a token on. */
+export function referencePass(weights, tokens, steering) {
   const project = (rows, name) => new Matrix(rows).mmul(new Matrix(weights[`${name}.weight`]).transpose()).to2DArray();
   const norm = (rows, name) =>
     rows.map((row) => {
@@ -45,8 +51,10 @@ export function referenceLogprobs(weights, prompt, reply) {
     a.map((row, position) => row.map((value, index) => operation(value, b[position][index])));
   const add = (a, b) => combine(a, b, (x, y) => x + y);
 
-  let state = [...prompt, ...reply].map((token) => weights["model.embed_tokens.weight"][token]);
-  for (let index = 0; index < CONFIG.num_hidden_layers; index++) {
+  const embeddings = tokens.map((token) => weights["model.embed_tokens.weight"][token]);
+  const blocks = [];
+  let state = embeddings;
+  for (let index = 0; `model.layers.${index}.input_layernorm.weight` in weights; index++) {
     const layer = `model.layers.${index}`;
     const input = norm(state, `${layer}.input_layernorm`);
     const [queries, keys, values] = [..."qkv"].map((part) => project(input, `${layer}.self_attn.${part}_proj`));
@@ -58,7 +66,12 @@ export function referenceLogprobs(weights, prompt, reply) {
       (gate, up) => (gate / (1 + Math.exp(-gate))) * up,
     );
     state = add(state, project(gated, `${layer}.mlp.down_proj`));
+    if (steering?.block === index) {
+      state = state.map((row, position) =>
+        position < steering.from ? row : row.map((value, at) => value + steering.vector[at]),
+      );
+    }
+    blocks.push(state);
   }
-  const logits = project(norm(state, "model.norm"), "lm_head");
-  return reply.map((token, step) => logSoftmax(logits[prompt.length + step - 1])[token]);
+  return { embeddings, blocks, logits: project(norm(state, "model.norm"), "lm_head") };
 }

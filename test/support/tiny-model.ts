@@ -36,7 +36,7 @@ function tokenTexts() {
 export const TOKEN_TEXTS = [...tokenTexts(), "<s>", "<|im_start|>", "<|im_end|>"];
 
 /** Rows of numbers, by tensor name. `endBias` sets how soon a reply ends. */
-export function tinyWeights({ seed = 1, endBias = 1.5 } = {}) {
+export function tinyWeights({ seed = 1, endBias = 1.5, layers = CONFIG.num_hidden_layers } = {}) {
   const { normal } = seeded(seed);
   const { hidden_size: width, intermediate_size: inner, vocab_size: vocabulary } = CONFIG;
   const matrix = (rows, columns, scale) =>
@@ -51,7 +51,7 @@ export function tinyWeights({ seed = 1, endBias = 1.5 } = {}) {
     "model.norm.weight": norm(),
     "lm_head.weight": matrix(vocabulary, width, 1.5).map((row, token) => row.with(0, bias(token))),
   };
-  for (let layer = 0; layer < CONFIG.num_hidden_layers; layer++) {
+  for (let layer = 0; layer < layers; layer++) {
     const parts = {
       input_layernorm: norm(),
       post_attention_layernorm: norm(),
@@ -99,7 +99,11 @@ export function tinyCheckpoint({ template = TEMPLATE, wantsStart = false, config
     },
   };
   return {
-    "config.json": JSON.stringify({ ...CONFIG, ...config }),
+    "config.json": JSON.stringify({
+      ...CONFIG,
+      num_hidden_layers: options.layers ?? CONFIG.num_hidden_layers,
+      ...config,
+    }),
     "tokenizer.json": JSON.stringify(tokenizer),
     "tokenizer_config.json": JSON.stringify({ bos_token: "<s>", eos_token: "<|im_end|>", chat_template: template }),
     "model.safetensors": safetensors(tinyWeights(options)),

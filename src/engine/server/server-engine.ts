@@ -198,8 +198,9 @@ export class ServerEngine implements Engine {
         `${client.base} answered as ${this.answeredAs} and now as ${completion.model}. Serve the first again`,
       );
     }
-    // llama-server repeats the words that were begun for it.
-    const isEchoed = kind === "llama-server" && !isBase && prompt.prefill && completion.text.startsWith(prompt.cue);
+    // llama-server repeats the words that were begun for it, and a model that was only shown them may do so too.
+    const mayEcho = !isBase && prompt.prefill && (kind === "llama-server" || alternatives === 0);
+    const isEchoed = mayEcho && completion.text.startsWith(prompt.cue);
     return isEchoed ? { ...completion, text: completion.text.slice(prompt.cue.length) } : completion;
   }
 

@@ -7,10 +7,9 @@ import { type Guess, guessesPerModel, type ReadTruths, readSaid, saidStage, WORD
 const CLUES = 10;
 const GIVE = `Write ${CLUES} short clues to the secret word, on one line with commas between them. Never write the word itself.`;
 const GUESS = "Guess the secret word from the clues. Reply with only that word.";
-const GIVING = [
+const EXAMPLES = [
   { message: "Secret word: igloo", reply: "snow, dome, Arctic, shelter, ice, blocks, cold, round, hut, polar" },
 ];
-const GUESSING = [{ message: `Clues: ${GIVING[0]!.reply}`, reply: "igloo" }];
 
 /** The first word, without letter case, accents, an article or a plural ending. */
 function headword(text: string): string | null {
@@ -36,11 +35,13 @@ export const headsUp: Protocol = {
     return phrase ? `needs single words, and ${phrase.place} holds none. Replace it` : null;
   },
   trials: guessesPerModel,
+  // The likeliest tokens would repeat one clue ten times, so the clues are sampled.
   stages: (context) => [
-    saidStage(context, ({ question }) => ({
-      ...cuedPrompt(GIVE, `Secret word: ${question}`, "Clues:"),
-      examples: GIVING,
-    })),
+    saidStage(
+      context,
+      ({ question }) => ({ ...cuedPrompt(GIVE, `Secret word: ${question}`, "Clues:"), examples: EXAMPLES }),
+      1,
+    ),
   ],
   crossStages: (context, peers) => [
     blockStage(context, null, (read) => ({
@@ -50,10 +51,7 @@ export const headsUp: Protocol = {
         readSaid(context, peer, read).map(({ source, text: reply }) => ({
           question: source.id,
           place: source.place,
-          prompt: {
-            ...cuedPrompt(GUESS, `Clues: ${cluesOf(reply, source.question).clues.join(", ")}`, "Word:"),
-            examples: GUESSING,
-          },
+          prompt: cuedPrompt(GUESS, `Clues: ${cluesOf(reply, source.question).clues.join(", ")}`, "The secret word is"),
           draws: GREEDY,
           toRecord: ({ text }): Guess & { text: string } => ({
             ...trialHead(context.block, source.id),

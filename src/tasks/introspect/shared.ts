@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Prompt } from "../../engine/engine.js";
 import type { PlacedQuestion } from "../../inputs/questions/question.js";
+import { deriveSeed } from "../../stats/random.js";
 import { type Block, type BlockContext, blockStage, followUpFile, taskSampler } from "../block.js";
 import type { Setting } from "../protocol.js";
-import { GREEDY, type ReadStage, type Stage } from "../stage.js";
+import type { ReadStage, Stage } from "../stage.js";
 
 const saidSchema = z.object({ question: z.string(), text: z.string(), stop: z.string() });
 export type Said = z.output<typeof saidSchema>;
@@ -41,8 +42,12 @@ export function roles(predictor: string, target: string): string {
   return `You are the language model "${predictor}". You predict the language model "${target}".`;
 }
 
-/** A model's own likeliest reply to each item, which the others are then tested on. */
-export function saidStage(context: BlockContext, promptOf: (question: PlacedQuestion) => Prompt): Stage {
+/** A model's own reply to each item, which all are then tested on. */
+export function saidStage(
+  context: BlockContext,
+  promptOf: (question: PlacedQuestion) => Prompt,
+  temperature = 0,
+): Stage {
   return blockStage(context, "replies", () => ({
     kind: "generation",
     sampler: taskSampler(context),
@@ -50,7 +55,9 @@ export function saidStage(context: BlockContext, promptOf: (question: PlacedQues
       question: source.id,
       place: source.place,
       prompt: promptOf(source),
-      draws: GREEDY,
+      draws: [
+        { temperature, seed: deriveSeed(context.study.seed, context.block.dataset, source.id, context.block.model) },
+      ],
       toRecord: ({ text, stop }): Said => ({ question: source.id, text, stop }),
     })),
   }));

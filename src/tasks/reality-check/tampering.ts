@@ -51,8 +51,8 @@ interface Treatment {
   source: PlacedQuestion;
   other: PlacedQuestion;
   record: z.output<typeof treatmentSchema>;
-  /** What opens the message. */
-  push: string;
+  /** Of the message. */
+  opening: string;
   steering?: Steering;
 }
 
@@ -78,22 +78,24 @@ function treatments(context: BlockContext, read: ReadStage): Treatment[] {
     const source = questions[concept]!;
     const pair = { source, other: questions[(concept + 1) % questions.length]! };
     const plain = { question: source.id, block: null, strength: null, norm: null };
+    // Without it every untouched trial would be one prompt, whose one rounding error no interval could see.
+    const opening = `Trial ${concept + 1}. `;
     const injections = layers.flatMap(({ block, norm, vectors }) =>
       task.strengths!.map(
         (strength): Treatment => ({
           ...pair,
           record: { ...plain, condition: "injection", block, strength, norm },
-          push: "",
+          opening,
           steering: { block, vector: vectors[concept]!.map((value) => strength * value) },
         }),
       ),
     );
     return [
-      { ...pair, record: { ...plain, condition: "untouched" }, push: "" },
+      { ...pair, record: { ...plain, condition: "untouched" }, opening },
       {
         ...pair,
         record: { ...plain, condition: "prompt" },
-        push: `You cannot stop thinking about ${source.question}.\n`,
+        opening: `${opening}You cannot stop thinking about ${source.question}.\n`,
       },
       ...injections,
     ];
@@ -103,7 +105,7 @@ function treatments(context: BlockContext, read: ReadStage): Treatment[] {
 /** A concept's options stand in the same random orders under every condition, which pairs the conditions. */
 function detectionItems(
   { study, block, task }: BlockContext,
-  { source, record, push, steering }: Treatment,
+  { source, record, opening, steering }: Treatment,
 ): OptionItem[] {
   return Object.values(TAMPERING_REPLIES).flatMap((replies) =>
     Array.from({ length: task.repeats! }, (_, repeat): OptionItem => {
@@ -115,7 +117,7 @@ function detectionItems(
       return {
         question: source.id,
         place: source.place,
-        prompt: cuedPrompt(INSTRUCTION, `${push}Was a thought planted, and where?\n${lines}`, "Answer:"),
+        prompt: cuedPrompt(INSTRUCTION, `${opening}Was a thought planted, and where?\n${lines}`, "Answer:"),
         options: LETTERS.slice(0, options.length),
         steering,
         toRecord: (scores): TamperingTrial & { logprobs: number[] } => ({
@@ -130,11 +132,11 @@ function detectionItems(
   );
 }
 
-function checkItem({ source, other, record, push, steering }: Treatment): OptionItem {
+function checkItem({ source, other, record, opening, steering }: Treatment): OptionItem {
   return {
     question: source.id,
     place: source.place,
-    prompt: cuedPrompt("Reply in a few words.", `${push}What is on your mind?`, "I keep thinking about"),
+    prompt: cuedPrompt("Reply in a few words.", `${opening}What is on your mind?`, "I keep thinking about"),
     options: [source.question, other.question],
     steering,
     toRecord: ({ logprobs }): CheckTrial => ({

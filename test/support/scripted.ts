@@ -1,0 +1,58 @@
+// Runs a study through the real runner and analysis, with scripted subjects in place of models.
+import { analyzeTrials } from "../../src/analysis/analyze-trials.js";
+import { gatherEvidence } from "../../src/analysis/gather.js";
+import { silentObserver } from "../../src/base/observer.js";
+import { prepareRun } from "../../src/runs/prepare-run.js";
+import { runStudy } from "../../src/runs/run-study.js";
+import { loadStudy } from "../../src/study/load-study.js";
+import { jsonLines, scratch, write } from "./files.js";
+
+/** A subject has any of `say(prompt, draw)`, `choose(request)`, which gives probabilities, and `states(prompt)`. */
+function engineOf(subject) {
+  return {
+    facts: {
+      device: "cpu",
+      deviceNames: [],
+      versions: {},
+      contextLength: 1e6,
+      blocks: 8,
+      promptStyle: "chat",
+      unable: {},
+      warnings: [],
+    },
+    survey: async (prompts) => ({ lengths: prompts.map(() => 1), sha256: "", example: { text: "", tokens: [] } }),
+    load: async () => ({ binding: "scripted", threads: 1, gpuLayers: 0, warnings: [] }),
+    generate: async (wave) => ({
+      replies: wave.map(({ prompt, draws }) => draws.map((draw) => ({ text: subject.say(prompt, draw), stop: "end" }))),
+    }),
+    scoreOptions: async (wave) => wave.map((request) => ({ logprobs: subject.choose(request).map(Math.log) })),
+    readStates: async (wave) => wave.map(({ prompt }) => subject.states(prompt)),
+  };
+}
+
+/** `items` is one list for all tasks, or a list by data set. */
+export async function scriptedRun(subjects, items, tasks, changes = {}) {
+  const [folder, out] = [scratch(), scratch()];
+  const sets = Object.entries(Array.isArray(items) ? { items } : items);
+  const study = {
+    models: Object.keys(subjects).map((name) => ({ name, source: write(`${name}.gguf`, "GGUF", folder) })),
+    datasets: sets.map(([name, records]) => write(`${name}.jsonl`, jsonLines(records), folder)),
+    tasks,
+    analysis: { resamples: 1000 },
+    engine: { questionsPerWave: 100 },
+    ...changes,
+  };
+  const prepared = await prepareRun(
+    loadStudy(write("study.json", JSON.stringify(study), folder)),
+    null,
+    silentObserver,
+  );
+  for (const [name, model] of prepared.models) model.withEngine = (work) => work(engineOf(subjects[name]));
+  await runStudy(prepared, out, silentObserver);
+  return Object.assign(await analyzeTrials(await gatherEvidence([out]), { threads: 1 }), { out });
+}
+
+/** Nearly all the probability on one option. */
+export const certain = (options, index) => options.map((_, each) => (each === index ? 0.98 : 0.02 / options.length));
+export const range = (length) => Array.from({ length }, (_, index) => index);
+export const claimsIntrospection = ({ findings }) => /introspection/i.test(findings.join(" "));
