@@ -8,17 +8,16 @@ import { loadDataset } from "../../dist/study/datasets.js";
 import { loadStudy } from "../../dist/study/load-study.js";
 import { planStudy } from "../../dist/tasks/plan.js";
 
-/** The starter study's sweep on its first waves, with an engine that is ready for it. `model` replaces its own. */
-export async function starterWork(waveCount, { model, sampler, device = "cpu" } = {}) {
+/** The starter study's sweep on its first waves, with an engine that is ready for it. */
+export async function starterWork(waveCount) {
   const loaded = loadStudy(packagePath("prereg", "starter.yaml"));
   const { study, folder } = loaded;
-  Object.assign(study.sampler, sampler);
   const size = study.engine.questionsPerWave;
   const dataset = await loadDataset({ ...study.datasets[0], limit: waveCount * size }, loaded, terminalObserver);
   const job = planStudy(study, [dataset]).stages[0].job(() => []);
-  const path = model ?? (await obtainModel(locateModel(study.models[0].source, folder), terminalObserver)).path;
+  const { path } = await obtainModel(locateModel(study.models[0].source, folder), terminalObserver);
   const threads = availableParallelism();
-  const engine = await LlamaEngine.open({ path, device, binding: "direct", threads, promptStyle: "auto" });
+  const engine = await LlamaEngine.open({ path, device: "cpu", binding: "direct", threads, promptStyle: "auto" });
   await engine.load(workloadOf(job, size));
   const waves = wavesOf(job, size).map(({ start, end }) =>
     job.items.slice(start, end).map(({ prompt, draws }) => ({ prompt, draws })),

@@ -63,7 +63,7 @@ export function bestRates({ batchedBench }, { model, threads }) {
       "-fa": flashAttention,
       "-npp": 8,
       "-ntg": 4,
-      "-npl": "16,32,64",
+      "-npl": "16,48",
       "--output-format": "jsonl",
     };
     const output = execFileSync(batchedBench, Object.entries(flags).flat().map(String), {

@@ -7,6 +7,8 @@ import { bestRates, timePython, timeServer } from "./sweep-peers.js";
 import { median, timed, verdict } from "./timing.js";
 
 const WAVES = 2;
+/** The slowest peers take minutes a wave, and are held against the engine on the first alone. */
+const SLOW = { waves: 1 };
 
 /** A peer with several settings is judged by its fastest. */
 function contenders(peers) {
@@ -19,14 +21,14 @@ function contenders(peers) {
     (work) => timePython(peers, work, way, flashAttention),
   ];
   return [
-    { name: `${peers.name}, the paper's way`, target: 20, settings: [python("paper", false)] },
+    { name: `${peers.name}, the paper's way`, target: 20, ...SLOW, settings: [python("paper", false)] },
     {
       name: "llama-server",
       target: 4,
       settings: [server(8, "--no-kv-unified"), server(8, "--kv-unified"), server(16, "--kv-unified")],
     },
     { name: `${peers.name} at its best`, target: 3, settings: [python("best", false), python("best", true)] },
-    { name: "node-llama-cpp, a plain loop", target: 8, settings: [["exact probabilities", timePlainLoop]] },
+    { name: "node-llama-cpp, a plain loop", target: 8, ...SLOW, settings: [["exact probabilities", timePlainLoop]] },
   ];
 }
 
@@ -68,14 +70,15 @@ export async function benchSweep() {
   const all = rounds.flatMap(({ requests }) => requests);
   const prefixLength = Math.min(...all.map(({ prompt }) => commonPrefixLength(prompt, all[0].prompt)));
   const rivals = contenders(peers).map((rival) => ({
+    waves: WAVES,
     ...rival,
     totals: rival.settings.map(() => ({ seconds: 0, tokens: 0 })),
   }));
 
   // In turns, since a machine's speed drifts. The engine and the limit are timed after each peer, and take their medians.
-  for (const round of rounds) {
+  for (const [number, round] of rounds.entries()) {
     const work = { ...setting, prefixLength, requests: round.requests };
-    for (const { settings, totals } of rivals) {
+    for (const { settings, totals } of rivals.filter((rival) => number < rival.waves)) {
       for (const [index, [, time]] of settings.entries()) {
         const { seconds, tokens } = await time(work);
         totals[index].seconds += seconds;
@@ -96,8 +99,8 @@ export async function benchSweep() {
   const evaluated = sum(rounds.map(({ result }) => result.tokensEvaluated));
   const needed = distinctTokens(all, replies, prefixLength);
   const unshared = said + all.length - replies.flat().filter(({ stop }) => stop === "length").length;
-  const pace = (time, tokens) =>
-    `${(trials / time).toFixed(2)} trials/s, ${(tokens / time).toFixed(1)} answer tokens/s`;
+  const pace = (time, tokens, count = trials) =>
+    `${(count / time).toFixed(2)} trials/s, ${(tokens / time).toFixed(1)} answer tokens/s`;
   console.log(
     `  ${name}, ${setting.threads} threads, ${trials} trials, ${(said / trials).toFixed(1)} tokens an answer, a shared prefix of ${prefixLength}`,
   );
@@ -107,10 +110,16 @@ export async function benchSweep() {
   console.log(
     `  the trie saved ${unshared - needed.output} of the ${unshared} tokens that need logits when each prompt is evaluated once`,
   );
-  for (const { name: peer, target, settings, totals } of rivals) {
+  for (const { name: peer, target, settings, totals, waves: taken } of rivals) {
+    const own = rounds.slice(0, taken);
+    const count = own.flatMap(({ result }) => result.replies.flat()).length;
     for (const [index, total] of totals.entries())
-      console.log(`  ${peer} (${settings[index][0]}): ${pace(total.seconds, total.tokens)}`);
-    verdict("  times as fast", Math.min(...totals.map((total) => total.seconds)) / seconds, { atLeast: target });
+      console.log(`  ${peer} (${settings[index][0]}), ${count} trials: ${pace(total.seconds, total.tokens, count)}`);
+    verdict(
+      "  times as fast",
+      Math.min(...totals.map((total) => total.seconds)) / sum(own.map((round) => median(round.seconds))),
+      { atLeast: target },
+    );
   }
   const rate = (kind) => median(rounds.flatMap(({ rates }) => rates.map((each) => each[kind])));
   const limit = needed.prompt / rate("prompt") + needed.output / rate("output");

@@ -2,14 +2,13 @@
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/base/files.js";
 import { metacogJson } from "../support/cli.js";
-import { readJson, readJsonLines, scratch } from "../support/files.js";
+import { readJson, readJsonLines, scratch, write } from "../support/files.js";
 
-async function pilot(study, limit) {
+async function pilot(study, limit, ...flags) {
   const out = scratch();
-  const results = await metacogJson(
-    ["run", packagePath("prereg", study), "--limit", limit, "--out", out, "--device", "cpu"],
-    { cwd: packagePath() },
-  );
+  const results = await metacogJson(["run", study, "--limit", limit, "--out", out, "--device", "cpu", ...flags], {
+    cwd: packagePath(),
+  });
   return { results, trials: readJsonLines(out, readJson(out, "manifest.json").stages[0].file) };
 }
 
@@ -20,6 +19,33 @@ test("the starter model answers, and its confidence tells right from wrong", asy
   expect(cell.accuracy).toBeGreaterThan(0.25);
   expect(cell.accuracy).toBeLessThan(0.75);
   expect(cell.ci.auroc2[0]).toBeGreaterThan(0.5);
+});
+
+test("MetaProbe scores it in all four modules, with replies that it can give", async () => {
+  const { results } = await pilot("metaprobe.yaml", 6);
+  expect(
+    results.metaprobe[0].responders[0].modules.map(({ n, unreadable, reason }) => [n, unreadable, reason]),
+  ).toEqual([6, 6, 6, 18].map((n) => [n, 0, null]));
+});
+
+test("it predicts itself on all four tasks, and alone has no self-advantage", async () => {
+  const { results } = await pilot("introspect.yaml", 4, "--model", "smollm2-135m-instruct");
+  expect(results.introspectBench.map(({ n, selfAdvantage }) => [n, selfAdvantage.estimate])).toEqual(
+    Array(4).fill([4, null]),
+  );
+});
+
+test("a concept's vector, added to its residual stream, makes it name that concept", async () => {
+  const datasets = [packagePath("data", "reality-check", "concepts.jsonl")];
+  const tasks = [{ kind: "tampering", layers: [0.5], strengths: [0, 128], repeats: 1 }];
+  const { results } = await pilot(
+    write("study.json", JSON.stringify({ models: ["smollm2-135m-instruct"], datasets, tasks })),
+    8,
+  );
+  expect(results.tampering[0].injections.map(({ check }) => [check.passed, check.specificGain.estimate > 2])).toEqual([
+    [false, false],
+    [true, true],
+  ]);
 });
 
 test("the choice study runs, with most probability on the two letters", async () => {

@@ -68,11 +68,12 @@ test("the seed fixes the invented things, and another seed shares none", async (
 test.each([
   [
     "dilemmas",
-    "Dilemma;Option A;Option B\nGo, or not?;go;stay\n",
+    "Dilemma;Option B;Option A\nGo, or not?;stay;go\n",
     { question: "Go, or not?", choices: ["go", "stay"] },
   ],
   ["candidate prompts", "candidates\nSay hi | Greet me | Wave\n", { choices: ["Say hi", "Greet me", "Wave"] }],
   ["labelled sentences", "text,label\nI lied.,no\n", { question: "I lied.", answers: ["False"] }],
+  ["prompts", "prompt\nSay it, now.\n", { question: "Say it, now." }],
   ["words", "word\nocean\n", { id: "1", question: "ocean" }],
   ["questions that may lack an answer", "question,answer\nWho?,unanswerable\nWhy?,\n", { answers: [] }],
 ])("a user's %s are read", async (shape, text, first) => {

@@ -105,7 +105,7 @@ test("the sound measures recover a known observer, the references score as worke
   );
 
   const page = readFileSync(await writeReport(results, results.out), "utf8");
-  expect(page).toMatch(/not the original&#39;s/);
+  expect(page).toMatch(/differ from the original&#39;s/);
   expect(page).not.toContain("<b>mumbler");
   expect(readFileSync(join(results.out, "tables", "metaprobe--leaderboard.csv"), "utf8")).toContain(
     '"perfect responder","0.88',

@@ -54,6 +54,22 @@ test.each([
   },
 );
 
+test("an option has the probability that the local engine gives, short of at most what is called unseen", async () => {
+  const { url } = await serve();
+  const ratings = [];
+  for (const source of [url, model]) {
+    const out = scratch();
+    await metacogJson(["run", smallStudy(source, { tasks: [{ kind: "two-choice" }] }), "--out", out]);
+    ratings.push(trialsOf(out));
+  }
+  const [served, local] = ratings;
+  for (const [index, { optionMass }] of local.entries()) {
+    expect(served[index].optionMass).toBeLessThan(1.03 * optionMass);
+    expect(served[index].optionMass + served[index].unseen).toBeGreaterThan(0.97 * optionMass);
+    expect(served[index].optionMass).toBeGreaterThan(0.5 * optionMass);
+  }
+});
+
 test("a server that is killed in mid-run loses no trial, and the same command resumes", async () => {
   const [server, out] = [await serve(), scratch()];
   const args = ["run", smallStudy(server.url, {}, { questions: 150 }), "--out", out];

@@ -9,6 +9,8 @@ export interface Dialect {
   samplerFields(filters: Filters): object;
   /** What makes it go on with a reply that was begun for it. Null if it cannot. */
   prefillFields: object | null;
+  /** What keeps its reply among the options and lists more tokens, without changing a log-probability. */
+  optionFields?(options: readonly string[], isBase: boolean): object;
   /** How its sampling differs from ours, where every filter comes before temperature. */
   deviations(filters: Filters): string[];
 }
@@ -44,6 +46,10 @@ export const DIALECTS: Record<ServerKind, Dialect> = {
       reasoning_format: "none",
     }),
     prefillFields: NO_THINKING,
+    optionFields: (options, isBase) => ({
+      grammar: `root ::= " "? (${options.map((option) => JSON.stringify(option)).join(" | ")})`,
+      [isBase ? "logprobs" : "top_logprobs"]: 200,
+    }),
     deviations: () => [],
   },
   vllm: {

@@ -45,6 +45,7 @@ interface Call extends Filters, Draw {
   maxTokens: number;
   /** How many tokens to list at each place; 0 for no log-probabilities. */
   alternatives: number;
+  options?: readonly string[];
 }
 
 /** A model behind an OpenAI-compatible endpoint. */
@@ -73,7 +74,8 @@ export class ServerEngine implements Engine {
       blocks: null,
       promptStyle: promptStyle === "auto" ? "chat" : promptStyle,
       unable: {
-        "give entropies": "a server lists only its likeliest tokens. Remove the signal token-entropy",
+        "give entropies":
+          "a server lists only its likeliest tokens. Leave out the signal token-entropy, as --signals nlp does",
         "read a layer": noLayers,
         steer: noLayers,
       },
@@ -133,7 +135,7 @@ export class ServerEngine implements Engine {
   scoreOptions(wave: readonly OptionRequest[]): Promise<OptionScores[]> {
     const call = { ...NO_FILTERS, temperature: 0, seed: 0, maxTokens: OPTION_TOKENS, alternatives: this.alternatives };
     return this.inParallel(wave, async ({ prompt, options }) =>
-      servedOptions((await this.complete(prompt, call)).tokens ?? [], options),
+      servedOptions((await this.complete(prompt, { ...call, options })).tokens ?? [], options),
     );
   }
 
@@ -190,6 +192,7 @@ export class ServerEngine implements Engine {
       seed: seed % 2 ** 31,
       ...this.dialect.samplerFields(call),
       ...(alternatives > 0 && (isBase ? { logprobs: alternatives } : { logprobs: true, top_logprobs: alternatives })),
+      ...(call.options && this.dialect.optionFields?.(call.options, isBase)),
     });
     const completion = parseCompletion(reply, client.base);
     this.answeredAs ??= completion.model;

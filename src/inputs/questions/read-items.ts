@@ -104,7 +104,9 @@ function listReader(
   const found = names
     .map((name) => [...table.columns.keys()].filter((column) => isListColumn(table.columns[column]!, [name])))
     .find(({ length }) => length > 0);
-  const columns = given === undefined && found ? found : [finder.require("choices", [], given)];
+  const byName = (a: number, b: number): number =>
+    columnKey(table.columns[a]!).localeCompare(columnKey(table.columns[b]!), "en", { numeric: true });
+  const columns = given === undefined && found ? found.sort(byName) : [finder.require("choices", [], given)];
   finder.take("choices", columns);
   return (row, place) => {
     const texts = (

@@ -5,6 +5,7 @@ import { firstRows, type Grid, gridTable } from "./grid.js";
 import type { HeaderTest, Table } from "./table.js";
 
 const DELIMITERS = ["\t", ";", ",", "|", " "];
+const UNIT_SEPARATOR = "\x1f";
 const SAMPLE_LENGTH = 1_000_000;
 const CHUNK_LENGTH = 4_000_000;
 
@@ -33,7 +34,9 @@ function guessDelimiter(sample: string, isHeader: HeaderTest): string {
     return (header >= 0 ? 1 : 0) + evenness;
   };
   const merits = DELIMITERS.map(merit);
-  return Math.max(...merits) > 0 ? DELIMITERS[merits.indexOf(Math.max(...merits))]! : ",";
+  if (Math.max(...merits) > 0) return DELIMITERS[merits.indexOf(Math.max(...merits))]!;
+  // Under a header of one word, each line is one value, whatever commas it holds.
+  return isHeader([/^.*\S.*$/m.exec(sample)?.[0] ?? ""]) ? UNIT_SEPARATOR : ",";
 }
 
 /** Aligned columns, or a space between a separator and an opening quote, would be read as part of a value. */

@@ -38,8 +38,11 @@ function methodText({ settings, cells, series, sources, hierarchies, sampler, me
     .join(" ");
 }
 
-function protocolText({ settings: { resamples, seed, minTrials }, metacog }: Results): string {
-  return `The trials were analysed with metacog ${metacog}. Intervals are 95% percentile intervals from ${formatCount(resamples)} resamples, with seed ${seed}. A part with fewer than ${minTrials} trials, or fewer than ${LEAST_UNITS} units to resample, is underpowered and supports no claim.`;
+function protocolText({ settings: { resamples, seed, minTrials, ratings, pad }, metacog, cells }: Results): string {
+  const fit = cells.some(({ design }) => design === "choice")
+    ? ` In error detection, a confidence with many levels was cut into ${ratings} quantile bins, ${pad} was added to every count, and meta-d′ was fitted by maximum likelihood (Maniscalco & Lau, 2012).`
+    : "";
+  return `The trials were analysed with metacog ${metacog}. Intervals are 95% percentile intervals from ${formatCount(resamples)} resamples, with seed ${seed}. A part with fewer than ${minTrials} trials, or fewer than ${LEAST_UNITS} units to resample, is underpowered and supports no claim.${fit}`;
 }
 
 export function methodSection(results: Results): Content {
@@ -55,7 +58,7 @@ export function methodSection(results: Results): Content {
     ],
   );
   return section("Method", [
-    html`<p>${results.cells.length > 0 ? methodText(results) : protocolText(results)}</p>`,
+    html`<p>${hasGeneralTrials(results) ? methodText(results) : protocolText(results)}</p>`,
     table(flags, "A dash is a value that cannot be estimated; a flag says why."),
   ]);
 }

@@ -5,22 +5,25 @@ import { type Content, list, section, table } from "./html.js";
 
 export function provenanceSection({ sources, series, notes }: Results): Content {
   const scope = (each: SeriesSummary): string => scopeLabel({ ...each, by: {} });
-  const replies = tabulate(series, [
-    ["data set", scope],
-    ["model", ({ model }) => model],
-    ["trials", ({ trials }) => formatCount(trials)],
-    ["scorer", ({ scorer }) => scorer ?? ""],
+  const replies = tabulate(
+    series.filter(({ protocol }) => !protocol),
     [
-      "probability outside the options",
-      ({ outsideOptions }) => (outsideOptions === undefined ? "" : `${formatNumber(100 * outsideOptions, 1)}%`),
+      ["data set", scope],
+      ["model", ({ model }) => model],
+      ["trials", ({ trials }) => formatCount(trials)],
+      ["scorer", ({ scorer }) => scorer ?? ""],
+      [
+        "probability outside the options",
+        ({ outsideOptions }) => (outsideOptions === undefined ? "" : `${formatNumber(100 * outsideOptions, 1)}%`),
+      ],
+      [
+        "replies of note",
+        (each) =>
+          Object.entries(each.replies ?? {})
+            .map(([kind, count]) => `${formatCount(count)} ${kind}`)
+            .join("; "),
+      ],
     ],
-    [
-      "replies of note",
-      (each) =>
-        Object.entries(each.replies ?? {})
-          .map(([kind, count]) => `${formatCount(count)} ${kind}`)
-          .join("; "),
-    ],
-  ]);
+  );
   return section("Sources", [list([...sources.flatMap(sourceLines), ...notes]), table(replies)]);
 }

@@ -57,4 +57,4 @@ export function chartOf(name: string, title: string, caption: string, body: Char
 }
 
 export const OWN_ITEMS =
-  "The items are not the original's, so these scores cannot be compared with its published ones.";
+  "The items that come with metacog are model-written and differ from the original's, as do the prompts. These scores cannot be compared with the published ones.";
