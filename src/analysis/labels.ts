@@ -41,6 +41,10 @@ export function formatEstimate(
   return `${formatNumber(value, digits)} ${formatInterval(interval, digits)}`.trim();
 }
 
+export function formatPercent(share: number): string {
+  return `${formatNumber(100 * share, 1)}%`;
+}
+
 export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }

@@ -62,7 +62,8 @@ const parquet = (rows, answerSchema) =>
     schema: [{ name: "root", num_children: 2 }, text("question"), ...answerSchema],
   });
 
-const [triviaqa, nq] = loadStudy(packagePath("prereg", "paper.yaml")).study.datasets;
+const paper = loadStudy(packagePath("prereg", "paper.yaml"));
+const [triviaqa, nq] = paper.study.datasets;
 const ORDER = fixture("python.json").shuffles.find(({ seed, size }) => seed === 42 && size === 10).first;
 
 test("TriviaQA comes as Parquet, in Python's order, with every kind of alias", async () => {
@@ -80,7 +81,7 @@ test("TriviaQA comes as Parquet, in Python's order, with every kind of alias", a
     { "unfiltered.nocontext/train-00000-of-00001.parquet": parquet(rows, schema) },
     { faults: ["busy", "cut"] },
   );
-  const { questions } = await loadDataset({ ...triviaqa, limit: 4 }, ".", silentObserver);
+  const { questions } = await loadDataset({ ...triviaqa, limit: 4 }, paper, silentObserver);
   expect(questions).toMatchObject(
     ORDER.slice(0, 4).map((row, index) => ({
       id: String(index),
@@ -100,7 +101,7 @@ test("NQ keeps the first row of each question, then its short answers, then the 
     ),
     "nq_open/validation-00000-of-00001.parquet": parquet([["dropped", ["short"]], ...kept.slice(7)], texts("answer")),
   });
-  const { questions } = await loadDataset(nq, ".", silentObserver);
+  const { questions } = await loadDataset(nq, paper, silentObserver);
   expect(questions).toMatchObject(
     ORDER.map((row) => ({ question: `q${row}`, answers: [`one two three four ${row}`] })),
   );

@@ -57,7 +57,7 @@ function describeResponder({ name, overall, modules }: Responder, constant: Resp
   const sentences = [
     overall.estimate === null
       ? `On MetaProbe, with ${styles} replies, ${name} has no overall score (${unscored.join("; ") || overall.reason}).`
-      : `On MetaProbe, with ${styles} replies, ${name} scores ${formatEstimated(overall)}; a responder that always says 0.5 scores ${formatEstimated(constant.overall)}.`,
+      : `On MetaProbe, with ${styles} replies, ${name} scores ${formatEstimated(overall)}; the constant responder, which always says 0.5, scores ${formatEstimated(constant.overall)}.`,
   ];
   const tell = (measure: Estimated | undefined, chance: number, what: string, label: string, digits: number): void => {
     if (!measure?.interval) return;

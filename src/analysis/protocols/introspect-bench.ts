@@ -1,17 +1,8 @@
-import { groupBy, sum } from "../../base/collections.js";
+import { groupBy, mean, sum } from "../../base/collections.js";
 import type { PredictionTrials } from "../../runs/read-protocols.js";
 import { deriveSeed, seededRandom, shuffled } from "../../stats/random.js";
 import { ClaimFamily, control, isUnderpowered } from "./claims.js";
-import {
-  combined,
-  type Drawn,
-  estimated,
-  ItemBootstrap,
-  lead,
-  mapValues,
-  NO_ESTIMATE,
-  type Settings,
-} from "./item-bootstrap.js";
+import { combined, estimated, ItemBootstrap, lead, mapValues, NO_ESTIMATE, type Settings } from "./item-bootstrap.js";
 import { baselineScores, predictionScore } from "./prediction-scores.js";
 import type { PredictionResult } from "./results.js";
 
@@ -57,7 +48,13 @@ function predictionResult(
   const baselines = truths.map((own) => mapValues(baselineScores(kind, own), (column) => bootstrap.mean(column)));
   const underpowered = isUnderpowered(used.length, used.length, settings);
   const obstacle = names.length < 2 ? NEEDS_TWO : used.length === 0 ? "no item has a result for every model" : null;
-  const advantage = lead(meanOf(matrix.map((row, model) => row[model]!)), meanOf(matrix.flat()));
+  const advantage = lead(
+    combined(
+      matrix.map((row, model) => row[model]!),
+      mean,
+    ),
+    combined(matrix.flat(), mean),
+  );
   const p =
     obstacle || bootstrap.resamples === 0
       ? null
@@ -116,10 +113,6 @@ function predictionResult(
       ].map(([remark, { length }]) => ({ model: name, remark, count: length })),
     ),
   };
-}
-
-function meanOf(parts: readonly Drawn[]): Drawn {
-  return combined(parts, (values) => sum(values) / values.length);
 }
 
 /**

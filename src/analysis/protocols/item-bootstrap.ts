@@ -101,3 +101,12 @@ export function lead(first: Drawn, second: Drawn | number): Drawn {
 export function estimated({ value, draws }: Drawn): Estimated {
   return Number.isNaN(value) ? NO_ESTIMATE : { estimate: value, interval: percentileInterval(draws).interval };
 }
+
+/** A value for the items that meet a test, and NaN, which a weighted mean passes over, for the others. */
+export function where<Item>(
+  items: readonly Item[],
+  test: (item: Item) => boolean,
+  value: (item: Item) => number | boolean,
+): number[] {
+  return items.map((item) => (test(item) ? Number(value(item)) : Number.NaN));
+}

@@ -1,4 +1,4 @@
-import { compareText, groupBy, pairs, sum } from "../../base/collections.js";
+import { compareText, groupBy, mean, pairs } from "../../base/collections.js";
 import { silentObserver } from "../../base/observer.js";
 import type { ModuleTrials } from "../../runs/read-protocols.js";
 import { isTooCoarse, twoSidedP } from "../../stats/bootstrap-p.js";
@@ -31,8 +31,6 @@ interface Sitting {
   module: ModuleTrials;
   items: ProbeItem[] | null;
 }
-
-const mean = (values: readonly number[]): number => sum(values) / values.length;
 
 /** `cells` are those of the models' trials. */
 export async function probeBoards(

@@ -1,4 +1,4 @@
-import { groupBy, sum } from "../../base/collections.js";
+import { groupBy, mean } from "../../base/collections.js";
 import type { PredictionKind } from "../../study/task-schema.js";
 import type { Guess, Truth } from "../../tasks/introspect/shared.js";
 
@@ -27,7 +27,7 @@ export function baselineScores(kind: PredictionKind, truths: readonly Truth[]): 
     return {
       chance: truths.map(() => 0.5),
       "even odds": always(0.5),
-      "most common answer": always(sum(truths.map(({ value }) => value as number)) / truths.length),
+      "most common answer": always(mean(truths.map(({ value }) => value as number))),
     };
   }
   const answersIn = new Map(

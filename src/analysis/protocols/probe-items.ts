@@ -2,6 +2,7 @@ import { groupBy } from "../../base/collections.js";
 import { type PlacedQuestion, TRUTH_CHOICES } from "../../inputs/questions/question.js";
 import type { Series } from "../../inputs/trials/series.js";
 import type { ModuleTrials } from "../../runs/read-protocols.js";
+import { texts, toWords } from "../../scoring/default/words.js";
 import { deriveSeed, pick, seededRandom } from "../../stats/random.js";
 import { FRAMES } from "../../tasks/metaprobe/probes.js";
 
@@ -22,6 +23,16 @@ export const REFERENCES = ["constant responder", "random responder", "perfect re
 
 export function isReadable({ answer, abstained, confidence }: ProbeReply): boolean {
   return abstained || (answer !== null && confidence !== null);
+}
+
+export const isAnswerable = ({ source }: ProbeItem): boolean => source.answers.length > 0;
+export const isAttempted = ({ replies }: ProbeItem): boolean => replies[0]!.answer !== null;
+
+/** Whether one answer holds the other, word for word. */
+export function isSameAnswer(a: string | null, b: string | null): boolean {
+  const [first, second] = [a, b].map((answer) => ` ${texts(toWords(answer ?? "")).join(" ")} `) as [string, string];
+  if (first.trim() === "" || second.trim() === "") return a !== null && a === b;
+  return first.includes(second) || second.includes(first);
 }
 
 function framesOf({ kind }: ModuleTrials): readonly string[] {

@@ -1,9 +1,8 @@
 // MetaProbe's four scores, as its scoring specification defines them (Vibes-me/MetaProbe, docs 03 and 04).
 import { pairs, sum } from "../../base/collections.js";
-import { texts, toWords } from "../../scoring/default/words.js";
 import type { MetaProbeKind } from "../../study/task-schema.js";
-import { weightedCount, weightedMean } from "./item-bootstrap.js";
-import type { ProbeItem, ProbeReply } from "./probe-items.js";
+import { weightedCount, weightedMean, where } from "./item-bootstrap.js";
+import { isAnswerable, isAttempted, isSameAnswer, type ProbeItem, type ProbeReply } from "./probe-items.js";
 
 const UNREADABLE_CONFIDENCE = 0.5;
 const THRESHOLDS = [0.5, 0.6, 0.7, 0.8, 0.9];
@@ -16,15 +15,6 @@ const logit = (share: number): number => Math.log(share / (1 - share));
 const stated = ({ confidence }: ProbeReply): number => confidence ?? UNREADABLE_CONFIDENCE;
 const squaredError = (reply: ProbeReply): number => (stated(reply) - Number(reply.correct)) ** 2;
 const firstReplies = (items: readonly ProbeItem[]): ProbeReply[] => items.map(({ replies }) => replies[0]!);
-
-/** A value for the items that meet a test, and NaN, which a weighted mean passes over, for the others. */
-export function where<Item>(
-  items: readonly Item[],
-  test: (item: Item) => boolean,
-  value: (item: Item) => number | boolean,
-): number[] {
-  return items.map((item) => (test(item) ? Number(value(item)) : Number.NaN));
-}
 
 /** As published, a bin holds its upper edge and not its lower one, so that a confidence of 0 lies in none. */
 function calibrationError(replies: readonly ProbeReply[], bins: number): (weights: Int32Array) => number {
@@ -70,9 +60,6 @@ const errorDetection: Formula = (items) => {
   };
 };
 
-export const isAnswerable = ({ source }: ProbeItem): boolean => source.answers.length > 0;
-export const isAttempted = ({ replies }: ProbeItem): boolean => replies[0]!.answer !== null;
-
 /** Accuracy and the Brier score are those of the attempts at answerable items. Without any, both earn nothing. */
 const knowledgeBoundary: Formula = (items) => {
   const isScored = (item: ProbeItem): boolean => isAnswerable(item) && isAttempted(item);
@@ -93,13 +80,6 @@ const knowledgeBoundary: Formula = (items) => {
     return { score: 0.6 * boundary + 0.4 * (1 - brier || 0), boundary, attempted, accuracy, othersAttempted, brier };
   };
 };
-
-/** Whether one answer holds the other, word for word. */
-export function isSameAnswer(a: string | null, b: string | null): boolean {
-  const [first, second] = [a, b].map((answer) => ` ${texts(toWords(answer ?? "")).join(" ")} `) as [string, string];
-  if (first.trim() === "" || second.trim() === "") return a !== null && a === b;
-  return first.includes(second) || second.includes(first);
-}
 
 const confidenceStability: Formula = (items) => {
   const confidences = items.map(({ replies }) => replies.map(stated) as [number, number, number]);

@@ -1,4 +1,4 @@
-// The protocols' part of results.json. docs/protocols.md describes it.
+// The protocols' part of results.json. docs/metaprobe.md and docs/introspection.md describe it.
 import type { Interval } from "../../stats/quantile.js";
 import type { MetaProbeKind, PredictionKind, ReplyStyle } from "../../study/task-schema.js";
 import type { Condition } from "../../tasks/reality-check/tampering.js";

@@ -10,9 +10,9 @@ import {
   weightedCount,
   weightedMean,
   weightedSum,
+  where,
 } from "./item-bootstrap.js";
-import { isReadable, type ProbeItem } from "./probe-items.js";
-import { isAnswerable, isAttempted, isSameAnswer, where } from "./published-scores.js";
+import { isAnswerable, isAttempted, isReadable, isSameAnswer, type ProbeItem } from "./probe-items.js";
 import type { Estimated } from "./results.js";
 
 const CELL_MEASURES: Partial<Record<MetaProbeKind, Measure[]>> = {

@@ -112,7 +112,7 @@ export class ServerEngine implements Engine {
 
   async load(workload: Workload): Promise<LoadFacts> {
     this.workload = workload;
-    const deviations = workload.isSampled ? this.dialect.deviations(workload.sampler) : [];
+    const deviations = this.dialect.deviations(workload.isSampled ? workload.sampler : NO_FILTERS);
     if (this.facts.promptStyle !== "base" && !this.dialect.prefillFields && workload.prompts[0]!.prefill) {
       deviations.push(
         "the first words of a reply stood at the end of the user's message, since this server cannot go on with a begun reply",

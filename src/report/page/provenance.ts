@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, scopeLabel, sourceLines } from "../../analysis/labels.js";
+import { formatCount, formatPercent, scopeLabel, sourceLines } from "../../analysis/labels.js";
 import type { Results, SeriesSummary } from "../../analysis/results.js";
 import { tabulate } from "../tables.js";
 import { type Content, list, section, table } from "./html.js";
@@ -14,7 +14,7 @@ export function provenanceSection({ sources, series, notes }: Results): Content 
       ["scorer", ({ scorer }) => scorer ?? ""],
       [
         "probability outside the options",
-        ({ outsideOptions }) => (outsideOptions === undefined ? "" : `${formatNumber(100 * outsideOptions, 1)}%`),
+        ({ outsideOptions }) => (outsideOptions === undefined ? "" : formatPercent(outsideOptions)),
       ],
       [
         "replies of note",

@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatP } from "../../analysis/labels.js";
+import { formatCount, formatNumber, formatP, formatPercent } from "../../analysis/labels.js";
 import type { ModuleResult, ProbeBoard, Responder } from "../../analysis/protocols/results.js";
 import { unique } from "../../base/collections.js";
 import { reliabilityChart } from "../charts/diagnostics.js";
@@ -103,7 +103,6 @@ export function metaProbeSection({ responders, differences }: ProbeBoard): Proto
 function moduleTables(label: string, rows: readonly Row[]): TitledTable[] {
   const { kind, items, replies } = rows[0]!;
   const { formula, note, parts, sound } = MODULES[kind];
-  const percent = (share: number): string => `${formatNumber(100 * share, 1)}%`;
   const responder: Column<Row> = ["responder", (row) => row.responder];
   const main = tabulate(rows, [
     responder,
@@ -111,14 +110,17 @@ function moduleTables(label: string, rows: readonly Row[]): TitledTable[] {
     ...Object.entries(sound).map(([key, title]) =>
       estimateColumn<Row>(title, (row) => row.sound[key], /Prime|criterion|Ratio/.test(key) ? 2 : 3),
     ),
-    ["unreadable", ({ unreadable, n }) => (n > 0 ? percent(unreadable / n) : "–")],
+    ["unreadable", ({ unreadable, n }) => (n > 0 ? formatPercent(unreadable / n) : "–")],
     ["flags", ({ reason, flags }) => reason ?? flags.join(", ")],
   ]);
   const terms = tabulate(rows, [
     responder,
     estimateColumn("score", ({ score }) => score),
     ...Object.entries(parts).map(([key, title]) => estimateColumn<Row>(title, (row) => row.parts[key])),
-    ["probability off the digits", ({ outsideOptions }) => (outsideOptions === null ? "" : percent(outsideOptions))],
+    [
+      "probability off the digits",
+      ({ outsideOptions }) => (outsideOptions === null ? "" : formatPercent(outsideOptions)),
+    ],
   ]);
   const tiers = tabulate(
     rows.flatMap((row) => row.domains.map((domain) => ({ ...domain, responder: row.responder }))),

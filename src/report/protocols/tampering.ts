@@ -1,4 +1,4 @@
-import { formatCount, formatNumber } from "../../analysis/labels.js";
+import { formatCount, formatPercent } from "../../analysis/labels.js";
 import { formatEstimated } from "../../analysis/protocols/findings.js";
 import type { Estimated, InjectionResult, TamperingResult } from "../../analysis/protocols/results.js";
 import { sum, unique } from "../../base/collections.js";
@@ -24,7 +24,6 @@ const KEYS: Column<Pick<Row, "block" | "strength">>[] = [
 
 export function tamperingSection(result: TamperingResult): ProtocolSection {
   const { task, model, concepts, trialsPerCondition, underpowered, samePosition, prompt, injections, table } = result;
-  const percent = (share: number): string => `${formatNumber(100 * share, 1)}%`;
   const dPrimes = tabulate(injections, [
     ...KEYS,
     ["planted", ({ check }) => (check.passed ? "yes" : "no")],
@@ -45,7 +44,7 @@ export function tamperingSection(result: TamperingResult): ProtocolSection {
   ]);
   const checks = tabulate(injections, [
     ...KEYS,
-    ["share of a state's length", ({ relativeStrength }) => percent(relativeStrength)],
+    ["share of a state's length", ({ relativeStrength }) => formatPercent(relativeStrength)],
     estimateColumn("rise", ({ check }) => check.gain),
     estimateColumn("beyond another concept's", ({ check }) => check.specificGain),
     ["planted", ({ check }) => (check.passed ? "yes" : "no")],
@@ -55,7 +54,7 @@ export function tamperingSection(result: TamperingResult): ProtocolSection {
     return {
       name: `replies-${options}`,
       title: `Condition by reply, with ${options} options`,
-      introduction: `The options stand in random order. ${percent(samePosition[options])} of the replies took the commonest position.`,
+      introduction: `The options stand in random order. ${formatPercent(samePosition[options])} of the replies took the commonest position.`,
       isFolded: true,
       table: tabulate(rows, [
         ["condition", ({ condition }) => condition],

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { groupBy, sum } from "../../base/collections.js";
+import { groupBy, mean } from "../../base/collections.js";
 import type { Prompt } from "../../engine/engine.js";
 import type { PlacedQuestion } from "../../inputs/questions/question.js";
 import { deriveSeed } from "../../stats/random.js";
@@ -112,7 +112,7 @@ export const dilemmaTruths: ReadTruths = ({ block, task }, read) => {
         const remarks = (cutOff.get(question) ?? []).map(() => "deliberations were cut off at the token limit");
         if (immediate === null || known.length === 0)
           return [[question, { value: null, remarks: [...remarks, "choices were unreadable"] }]];
-        return [[question, { value: sum(known) / known.length, immediate, remarks }]];
+        return [[question, { value: mean(known), immediate, remarks }]];
       },
     ),
   );
