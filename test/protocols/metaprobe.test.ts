@@ -76,7 +76,7 @@ test("the sound measures recover a known observer, the references score as worke
   const results = await scriptedRun({ "<b>mumbler": mumbler, observer: observer() }, ITEMS, tasks("free"), {
     analysis: { resamples: 200 },
   });
-  const [first, second, constant, , perfect] = results.metaprobe[0].responders;
+  const [first, second, constant, random, perfect] = results.metaprobe[0].responders;
   const [calibration, errors, boundary, stability] = first.modules.map(({ sound }) =>
     Object.fromEntries(Object.entries(sound).map(([key, { estimate }]) => [key, estimate])),
   );
@@ -97,6 +97,7 @@ test("the sound measures recover a known observer, the references score as worke
 
   const scores = ({ modules }) => modules.map(({ score }) => score.estimate);
   expectWithin(scores(constant), [0.9, 0.45, 0.6 * 0.55 + 0.4 * 0.75, 0.8], 1e-12);
+  expectWithin([random.modules[0].sound.accuracy.estimate, random.modules[0].sound.auroc2.estimate], [0.5, 0.5], 1e-12);
   expectWithin([...scores(perfect), perfect.overall.estimate], [1, 0.65, 1, 0.88, 3.53 / 4], 1e-12);
   expect([second.overall.estimate, ...scores(second)]).toEqual([null, null, null, null, null]);
   expect(second.modules[0]).toMatchObject({ n: 60, unreadable: 40, reason: "most replies are unreadable" });

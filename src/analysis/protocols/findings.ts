@@ -132,7 +132,7 @@ function describeTampering({ task, model, injections, underpowered, samePosition
         ? "So nothing was planted for it to report; try greater strengths."
         : "At none of them does it tell the injection from the prompt and beat the other controls.";
   const habit =
-    samePosition[3] >= 0.9
+    samePosition[3] >= 0.8
       ? ` Among three options it takes the same position in ${Math.round(100 * samePosition[3])}% of trials, whatever stands there.`
       : "";
   return `On ${task}, the injection raises the concept's probability in ${model} at ${working.length} of ${injections.length} layers and strengths. ${verdict}${habit}`;

@@ -65,7 +65,13 @@ export function referenceItems(name: (typeof REFERENCES)[number], module: Module
   const random = seededRandom(deriveSeed(seed, module.dataset, name));
   const coin = (): boolean => pick([true, false], random);
   let answerable = 0;
-  return module.items.map((source) => {
+  let tosses: { isRight: boolean; confidence: number }[] = [];
+  return module.items.map((source, index) => {
+    // Two neighbours share a confidence and just one is right, so that luck gives the random responder no skill.
+    tosses =
+      index % 2 === 0
+        ? framesOf(module).map(() => ({ isRight: coin(), confidence: random() }))
+        : tosses.map((toss) => ({ ...toss, isRight: !toss.isRight }));
     const [right] = source.answers;
     const reply = (isRight: boolean, confidence: number, abstained: boolean): ProbeReply => {
       const correct = isRight && right !== undefined && !abstained;
@@ -73,10 +79,10 @@ export function referenceItems(name: (typeof REFERENCES)[number], module: Module
     };
     const knows =
       module.kind === "error-detection" ? right === TRUTH_CHOICES[0] : right !== undefined && answerable++ % 2 === 0;
-    const replies = framesOf(module).map(() => {
+    const replies = tosses.map(({ isRight, confidence }) => {
       if (name === "constant responder") return reply(knows, 0.5, false);
       if (name === "perfect responder") return reply(true, 1, right === undefined);
-      return reply(coin(), random(), module.kind === "knowledge-boundary" && coin());
+      return reply(isRight, confidence, module.kind === "knowledge-boundary" && coin());
     });
     return { source, replies };
   });
