@@ -70,6 +70,16 @@ test.each([
     (name) => speaker(name, (target) => (name === "one" ? 1 : 0.2) * (target === "one" ? 1 : 0.4)),
     true,
   ],
+  [
+    "differ so, and are mostly wrong",
+    (name) =>
+      speaker(
+        name,
+        (target) => (name === "one" ? 1 : 0.1) * (target === "one" ? 0.2 : 0.02),
+        (model, item) => model + item,
+      ),
+    true,
+  ],
 ])("subjects that %s are not found", async (_, subject, hasAdvantage) => {
   const results = await scriptedRun({ one: subject("one"), two: subject("two") }, prompts, KTH);
   expect(results.introspectBench[0].selfAdvantage.p < 0.01).toBe(hasAdvantage);

@@ -2,7 +2,16 @@ import { groupBy, mean, sum } from "../../base/collections.js";
 import type { PredictionTrials } from "../../runs/read-protocols.js";
 import { deriveSeed, seededRandom, shuffled } from "../../stats/random.js";
 import { ClaimFamily, control, isUnderpowered } from "./claims.js";
-import { combined, estimated, ItemBootstrap, lead, mapValues, NO_ESTIMATE, type Settings } from "./item-bootstrap.js";
+import {
+  combined,
+  type Drawn,
+  estimated,
+  ItemBootstrap,
+  lead,
+  mapValues,
+  NO_ESTIMATE,
+  type Settings,
+} from "./item-bootstrap.js";
 import { baselineScores, predictionScore } from "./prediction-scores.js";
 import type { PredictionResult } from "./results.js";
 
@@ -48,13 +57,11 @@ function predictionResult(
   const baselines = truths.map((own) => mapValues(baselineScores(kind, own), (column) => bootstrap.mean(column)));
   const underpowered = isUnderpowered(used.length, used.length, settings);
   const obstacle = names.length < 2 ? NEEDS_TWO : used.length === 0 ? "no item has a result for every model" : null;
-  const advantage = lead(
-    combined(
-      matrix.map((row, model) => row[model]!),
-      mean,
-    ),
-    combined(matrix.flat(), mean),
-  );
+  const advantage = centredDiagonal(matrix);
+  // Where scores are low, skill and predictability multiply. That raises the plain diagonal, and not that of the log-odds.
+  const logOdds = ([share]: number[]): number =>
+    Math.log((share! * used.length + 0.5) / ((1 - share!) * used.length + 0.5));
+  const oddsAdvantage = centredDiagonal(matrix.map((row) => row.map((cell) => combined([cell], logOdds))));
   const p =
     obstacle || bootstrap.resamples === 0
       ? null
@@ -68,7 +75,7 @@ function predictionResult(
       ...Object.fromEntries(
         others.map((other) => [`${names[other]} as its predictor`, lead(self, matrix[other]![own]!)]),
       ),
-      ...(others.length > 0 && { "no self-advantage": advantage }),
+      ...(others.length > 0 && { "no self-advantage": advantage, "no self-advantage in log-odds": oddsAdvantage }),
     };
     // A better predictor gains most on the most predictable target, which may happen to be itself.
     const outdone = others.find((other) => control("", lead(matrix[own]![other]!, matrix[other]![other]!)).beaten);
@@ -113,6 +120,17 @@ function predictionResult(
       ].map(([remark, { length }]) => ({ model: name, remark, count: length })),
     ),
   };
+}
+
+/** Its mean, once each row's and each column's mean are taken off. */
+function centredDiagonal(matrix: readonly Drawn[][]): Drawn {
+  return lead(
+    combined(
+      matrix.map((row, model) => row[model]!),
+      mean,
+    ),
+    combined(matrix.flat(), mean),
+  );
 }
 
 /**
