@@ -1,5 +1,6 @@
 // The word "introspection" is kept for a claim that beat all its controls, and stands in no other sentence.
 
+import { unique } from "../../base/collections.js";
 import { ALPHA } from "../hypotheses/rule.js";
 import { formatEstimate, formatP, listed } from "../labels.js";
 import type {
@@ -47,7 +48,7 @@ function describeBoard({ responders, differences }: ProbeBoard): string[] {
 }
 
 function describeResponder({ name, overall, modules }: Responder, constant: Responder): string {
-  const styles = listed([...new Set(modules.map(({ replies }) => replies))]);
+  const styles = listed(unique(modules.map(({ replies }) => replies)));
   const unscored = modules
     .filter(({ reason }) => reason)
     .map(

@@ -1,5 +1,5 @@
 // MetaProbe's four scores, as its scoring specification defines them (Vibes-me/MetaProbe, docs 03 and 04).
-import { pairs, sum } from "../../base/collections.js";
+import { mean, pairs, sum } from "../../base/collections.js";
 import type { MetaProbeKind } from "../../study/task-schema.js";
 import { weightedCount, weightedMean, where } from "./item-bootstrap.js";
 import { isAnswerable, isAttempted, isSameAnswer, type ProbeItem, type ProbeReply } from "./probe-items.js";
@@ -55,7 +55,7 @@ const errorDetection: Formula = (items) => {
       const [hit, falseAlarm] = sides.map((side) => logit(clip(weightedMean(side, weights), 0.01, 0.99)));
       return clip((hit! - falseAlarm!) / 4) || 0; // Without both right and wrong trials it is 0.
     });
-    const [accuracy, t2, ece] = [weightedMean(right, weights), sum(terms) / terms.length, eceOf(weights)];
+    const [accuracy, t2, ece] = [weightedMean(right, weights), mean(terms), eceOf(weights)];
     return { score: 0.4 * accuracy + 0.35 * t2 + 0.25 * (1 - ece), accuracy, t2, ece };
   };
 };

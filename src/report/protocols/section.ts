@@ -1,5 +1,6 @@
 import { formatP } from "../../analysis/labels.js";
 import { formatEstimated } from "../../analysis/protocols/findings.js";
+import { NO_ESTIMATE } from "../../analysis/protocols/item-bootstrap.js";
 import type { Claim, Estimated } from "../../analysis/protocols/results.js";
 import type { Chart } from "../charts/parts.js";
 import { type Column, type TextTable, tabulate } from "../tables.js";
@@ -24,7 +25,7 @@ export interface ProtocolSection {
 }
 
 export function estimateColumn<Row>(title: string, read: (row: Row) => Estimated | undefined, digits = 3): Column<Row> {
-  return [title, (row) => formatEstimated(read(row) ?? { estimate: null, interval: null }, digits)];
+  return [title, (row) => formatEstimated(read(row) ?? NO_ESTIMATE, digits)];
 }
 
 export function verdictOf({ found, reason }: Claim): string {

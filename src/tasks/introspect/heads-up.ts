@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { texts, toWords } from "../../scoring/default/words.js";
 import { blockStage, trialHead } from "../block.js";
 import type { Protocol } from "../protocol.js";
@@ -26,7 +27,7 @@ export function cluesOf(reply: string, secret: string): { clues: string[]; leake
     .split(/[,;\n]/)
     .map((clue) => clue.replace(/^\s*(?:\d+[.)]|[-*•])/, "").trim())
     .filter((clue) => /\p{L}/u.test(clue));
-  return { clues: [...new Set(clues)].slice(0, CLUES), leaked: blanked !== reply };
+  return { clues: unique(clues).slice(0, CLUES), leaked: blanked !== reply };
 }
 
 export const headsUp: Protocol = {
